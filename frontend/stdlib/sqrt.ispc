@@ -1,0 +1,4 @@
+// provides: sqrt
+#include "overloads.isph"
+
+BOTH(FLOATS, UNARY_OP, sqrt, "sqrt")
