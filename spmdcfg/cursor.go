@@ -141,7 +141,8 @@ func (c *Cursor) Unmasked(body func()) *Value {
 //
 // Params[0] is the index. Any further parameters are carried from gang to gang
 // and become the results. Int, if above 1, is the number of gangs that run
-// side by side.
+// side by side. Each gang then has its own copy of a carried value: the
+// parameter's Aux is the Op that folds them into the result.
 func (c *Cursor) Foreach(start, end *Value, body func(index *Value)) *Value {
 	v := c.Emit(OpForeach, Void, start, end)
 	index := c.Func.AddParam(v, I32)

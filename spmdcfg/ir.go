@@ -98,12 +98,19 @@ const (
 	// Varying (param of a foreach): lanes keep their own value, because the
 	// last gang may be partial. Other parameters belong to the gang.
 	Varying
+	// Full (foreach): the range is a whole number of steps, so no lane is ever inactive.
+	Full
+	// Once (foreach): the range is at most one step.
+	Once
+	// Private (memory access): the memory can be read and written back for
+	// inactive lanes too, since it is all there and no other thread writes it.
+	Private
 )
 
 // FlagNames spells the flags, lowest bit first.
 var FlagNames = [...]string{
 	"nowrap", "contract", "lanewise", "whole", "streaming", "coherent", "taken", "unlikely",
-	"predthen", "predelse", "varying",
+	"predthen", "predelse", "varying", "full", "once", "private",
 }
 
 // Has reports whether v has any of the flags.

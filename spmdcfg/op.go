@@ -107,6 +107,12 @@ const (
 	OpCmpXchg  // (uniform address, uniform expected, uniform new) gives the old value
 	OpFence
 
+	// Memory, in forms that the tuning passes choose.
+	OpLoadRow  // (address) reads Int consecutive elements for each lane; only OpElement uses it
+	OpElement  // (row); Int: which of its elements
+	OpStoreRow // (address, values...) writes consecutive elements for each lane
+	OpLookup   // (uniform table, i32 index) is a load from one of the table's first Int elements
+
 	// Cross-lane operations that see inactive lanes. A lane number is an i32,
 	// taken modulo the number of lanes to choose from.
 	OpExtract  // (x, uniform lane)
@@ -195,6 +201,8 @@ var opTable = [NumOps]struct {
 	OpMemCopy: {"memcopy", read | write}, OpMemMove: {"memmove", read | write}, OpMemSet: {"memset", write},
 	OpPrefetch: {"prefetch", Effect}, OpAtomic: {"atomic", read | write}, OpCmpXchg: {"cmpxchg", read | write},
 	OpFence: {"fence", read | write},
+
+	OpLoadRow: {"loadrow", read}, OpElement: {"element", arith}, OpStoreRow: {"storerow", write}, OpLookup: {"lookup", read},
 
 	OpExtract: {"extract", SeesInactive}, OpInsert: {"insert", SeesInactive},
 	OpShuffle: {"shuffle", SeesInactive}, OpShuffle2: {"shuffle2", SeesInactive},
