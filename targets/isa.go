@@ -28,9 +28,9 @@ var (
 	sse41     = extend(sse2, "sse3 ssse3 sse4.1")
 	sse42     = extend(sse41, "sse4.2 popcnt")
 	avx1      = extend(sse42, "avx")
-	avx2      = extend(avx1, "avx2 fma f16c bmi bmi2 lzcnt movbe")
+	avx2      = extend(avx1, "avx2 fma f16c bmi bmi2 lzcnt movbe rdrnd")
 	avx2vnni  = extend(avx2, "avxvnni")
-	avx512skx = extend(avx2, "avx512f avx512cd avx512dq avx512bw avx512vl")
+	avx512skx = extend(avx2, "avx512f avx512cd avx512dq avx512bw avx512vl prfchw")
 	avx512icl = extend(avx512skx, "avx512vbmi avx512vbmi2 avx512vnni avx512bitalg avx512vpopcntdq avx512ifma gfni")
 	avx512spr = extend(avx512icl, "avxvnni avx512bf16 avx512fp16")
 
@@ -58,23 +58,24 @@ var isas = []*ISA{
 // isaAliases are the other names of a row.
 var isaAliases = map[string]string{"sse4": "sse4.2", "avx": "avx1", "avx1.1": "avx1", "avx512": "avx512skx"}
 
-// cpus gives the best row that each processor runs, by LLVM's name for it.
-var cpus = []struct{ isa, names string }{
-	{"sse2", "x86-64 atom bonnell core2"},
-	{"sse4.1", "penryn"},
-	{"sse4.2", "x86-64-v2 corei7 nehalem slm silvermont"},
-	{"avx1", "btver2 corei7-avx sandybridge core-avx-i ivybridge"},
-	{"avx2", "x86-64-v3 core-avx2 haswell broadwell skylake znver1 znver2 znver3"},
-	{"avx2vnni", "alderlake meteorlake arrowlake lunarlake"},
-	{"avx512skx", "x86-64-v4 skx skylake-avx512 cascadelake"},
-	{"avx512icl", "icelake-client icelake-server tigerlake znver4 znver5"},
-	{"avx512spr", "sapphirerapids"},
-	{"avx512gnr", "graniterapids"},
-	{"avx10.2nvl", "novalake"},
-	{"avx10.2dmr", "diamondrapids"},
-	{"neon", "cortex-a35 cortex-a53 cortex-a55 cortex-a57 cortex-a72 cortex-a76 cortex-a78 cortex-a510 cortex-a520 " +
-		"neoverse-n1 neoverse-n2 neoverse-v1 neoverse-v2 apple-a7 apple-a10 apple-a11 apple-a12 apple-a13 apple-a14 " +
-		"apple-a15 apple-a16 apple-a17 apple-m1 apple-m2 apple-m3 apple-m4"},
+// cpus gives the best row that each processor runs, and its further extensions.
+var cpus = []struct{ isa, extras, names string }{
+	{"sse2", "", "x86-64 atom bonnell core2"},
+	{"sse4.1", "", "penryn"},
+	{"sse4.2", "", "x86-64-v2 corei7 nehalem slm silvermont"},
+	{"avx1", "", "btver2 corei7-avx sandybridge core-avx-i ivybridge"},
+	{"avx2", "", "x86-64-v3 core-avx2 haswell broadwell skylake znver1 znver2 znver3"},
+	{"avx2vnni", "", "alderlake meteorlake arrowlake lunarlake"},
+	{"avx512skx", "", "x86-64-v4 skx skylake-avx512 cascadelake"},
+	{"avx512icl", "", "icelake-client icelake-server tigerlake znver4 znver5"},
+	{"avx512spr", "", "sapphirerapids"},
+	{"avx512gnr", "", "graniterapids"},
+	{"avx10.2nvl", "", "novalake"},
+	{"avx10.2dmr", "", "diamondrapids"},
+	{"neon", "", "cortex-a35 cortex-a53 cortex-a57 cortex-a72 apple-a7 apple-a10 apple-a11 apple-a12"},
+	{"neon", "dotprod", "cortex-a55 cortex-a76 cortex-a78 neoverse-n1 apple-a13 apple-a14 apple-m1"},
+	{"neon", "dotprod i8mm", "cortex-a510 cortex-a520 neoverse-n2 neoverse-v1 neoverse-v2 " +
+		"apple-a15 apple-a16 apple-a17 apple-m2 apple-m3 apple-m4"},
 }
 
 // cpuAliases are ispc's short names for processors.

@@ -29,18 +29,18 @@ var (
 
 // Resolve makes the target that s describes. The caller may change the result.
 func (s Spec) Resolve() (*Target, error) {
-	cpu, cpuISA, err := lookupCPU(s.CPU)
+	cpu, err := lookupCPU(s.CPU)
 	if err != nil {
 		return nil, err
 	}
 	isaName, form, _ := strings.Cut(s.Name, "-")
-	isa, err := s.chooseISA(isaName, cpuISA)
+	isa, err := s.chooseISA(isaName, cpu.isa)
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{ISA: isa, CPU: cmp.Or(cpu, isa.cpu)}
-	if cpuISA != nil && !cpuISA.includes(isa) {
-		return nil, fmt.Errorf("a %s processor cannot run %s code; its best target is %s", s.CPU, isa.Name, cpuISA.Name)
+	t := &Target{ISA: isa, CPU: cmp.Or(cpu.name, isa.cpu), Features: extend(isa.Features, cpu.extras)}
+	if cpu.isa != nil && !cpu.isa.includes(isa) {
+		return nil, fmt.Errorf("a %s processor cannot run %s code; its best target is %s", s.CPU, isa.Name, cpu.isa.Name)
 	}
 	if t.OS, err = lookupOS(s.OS); err != nil {
 		return nil, err
@@ -49,6 +49,7 @@ func (s Spec) Resolve() (*Target, error) {
 		return nil, err
 	}
 	t.Machine = t.machine()
+	t.Natives = nativesFor(t.Has, t.VectorBits)
 	return t, nil
 }
 
@@ -146,16 +147,22 @@ func lookupOS(name string) (OS, error) {
 	return 0, fmt.Errorf("unsupported operating system %q; spmdc compiles for %s", name, strings.Join(SystemNames(), ", "))
 }
 
-// lookupCPU gives LLVM's name for a processor and the best row that it runs.
-func lookupCPU(name string) (string, *ISA, error) {
+// processor is an entry of the table of CPUs.
+type processor struct {
+	name   string // LLVM's
+	isa    *ISA
+	extras string
+}
+
+func lookupCPU(name string) (processor, error) {
 	if name == "" {
-		return "", nil, nil
+		return processor{}, nil
 	}
 	cpu := cmp.Or(cpuAliases[name], name)
 	for _, row := range cpus {
 		if slices.Contains(strings.Fields(row.names), cpu) {
-			return cpu, isaNamed(row.isa), nil
+			return processor{cpu, isaNamed(row.isa), row.extras}, nil
 		}
 	}
-	return "", nil, fmt.Errorf("unknown processor %q; --support-matrix lists the processors", name)
+	return processor{}, fmt.Errorf("unknown processor %q; --support-matrix lists the processors", name)
 }

@@ -31,6 +31,11 @@ func (t *Target) Macros() []Macro {
 	define("__SPMDC_HAS_FMA", t.FMA)
 	define("__SPMDC_HAS_ROUNDING", t.Rounding)
 	define("__SPMDC_HAS_HALF", t.Half)
+	define("__SPMDC_HAS_RDRAND", t.Has("rdrnd"))
+	define("__SPMDC_HAS_MASK_REGISTERS", t.MaskRegisters)
+	define("__SPMDC_OS_"+strings.ToUpper(t.OS.String()), true)
+	define("__SPMDC_OS_LINUX", t.OS == Android)
+	define("__SPMDC_OS_MACOS", t.OS == IOS)
 	for _, native := range t.Natives {
 		define("__SPMDC_HAS_"+strings.ToUpper(native.Name+"_"+native.Result.String()), true)
 	}

@@ -15,12 +15,15 @@ type Target struct {
 	OS  OS
 	CPU string // the processor that LLVM schedules for
 
+	// Features are the extensions of the ISA, and any that the CPU adds for the library.
+	Features []string
+
 	elementBits int // the size of data that the name says the target is meant for
 }
 
 // Has reports whether the target has an extension, by LLVM's name for it, such
 // as "ssse3", "avxvnni" or "avx512vbmi".
-func (t *Target) Has(feature string) bool { return slices.Contains(t.ISA.Features, feature) }
+func (t *Target) Has(feature string) bool { return slices.Contains(t.Features, feature) }
 
 // Triple is LLVM's name for the target's architecture and operating system.
 func (t *Target) Triple() string {

@@ -70,7 +70,7 @@ func (o Options) triple() string {
 
 func (o Options) machine() []string {
 	var features []string
-	for _, name := range o.Target.ISA.Features {
+	for _, name := range o.Target.Features {
 		features = append(features, "+"+name)
 	}
 	features = slices.Concat(features, featureTuning(o.Target), o.Features)
