@@ -1,0 +1,135 @@
+// Bench times the kernels in testdata/bench under spmdc and its peers, checks
+// that their outputs agree, and prints Markdown tables. It runs from the root
+// of the repository and keeps what it builds in build/bench.
+// docs/benchmarks.md gives the method.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"spmdc/targets"
+)
+
+const (
+	kernelDir = "testdata/bench"
+	buildDir  = "build/bench"
+)
+
+// options are the command line.
+type options struct {
+	filters []string
+	reports []string
+	sizes   []string
+	peers   []string
+	against []string
+	passes  []string
+	target  string
+	spmdc   string
+	flags   string
+	chart   string
+	millis  float64
+}
+
+func parseOptions() options {
+	var o options
+	pflag.StringSliceVarP(&o.reports, "report", "r", []string{"speed"}, "any of speed, twins, ablation, compile")
+	pflag.StringSliceVarP(&o.sizes, "size", "n", []string{"cache"}, "any of cache, memory, tiny, or numbers of elements")
+	pflag.StringSliceVarP(&o.peers, "peer", "p", []string{"ispc"}, "any of ispc, best (ispc at its best width), c")
+	pflag.StringArrayVarP(&o.against, "against", "a", nil, "add as a peer spmdc with these further `flags`")
+	pflag.StringSliceVar(&o.passes, "pass", nil, "the passes that the ablation report switches off (default all)")
+	pflag.StringVarP(&o.target, "target", "t", "host", "the target for both compilers")
+	pflag.StringVar(&o.spmdc, "spmdc", "", "the compiler to measure (default: build ./cmd/spmdc)")
+	pflag.StringVarP(&o.flags, "flags", "f", "", "further flags for spmdc")
+	pflag.StringVar(&o.chart, "chart", "", "draw the speed report in this SVG `file`")
+	pflag.Float64Var(&o.millis, "time", 20, "`milliseconds` of timing for each build at each size")
+	pflag.Usage = func() {
+		fmt.Fprint(os.Stderr, "usage: bench [flags] [kernel or batch...]\n\n",
+			"Names may hold * and ?. The variable ISPC names the ispc to compare with.\n\n")
+		pflag.PrintDefaults()
+	}
+	pflag.Parse()
+	o.filters = pflag.Args()
+	return o
+}
+
+func main() {
+	if err := run(parseOptions()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+// session is one run of the benchmark.
+type session struct {
+	options
+	kernels  []kernel
+	ours     compiler
+	ispc     compiler
+	failures []error
+}
+
+func run(o options) error {
+	s, err := newSession(o)
+	if err != nil {
+		return err
+	}
+	reports := map[string]func() error{
+		"speed":    s.reportSpeed,
+		"twins":    s.reportTwins,
+		"ablation": s.reportAblation,
+		"compile":  s.reportCompileTime,
+	}
+	for _, name := range o.reports {
+		if reports[name] == nil {
+			return fmt.Errorf("there is no report %q", name)
+		}
+	}
+	for _, name := range o.reports {
+		if err := reports[name](); err != nil {
+			return err
+		}
+	}
+	if len(s.failures) > 0 {
+		return fmt.Errorf("%d failed:\n%w", len(s.failures), errors.Join(s.failures...))
+	}
+	return nil
+}
+
+func newSession(o options) (*session, error) {
+	kernels, err := loadKernels(kernelDir, o.filters)
+	if err != nil {
+		return nil, err
+	}
+	target, err := targets.Lookup(o.target)
+	if err != nil {
+		return nil, err
+	}
+	o.target = target.Name
+	if o.spmdc == "" {
+		o.spmdc = buildDir + "/spmdc"
+		if _, err := execute("go", "build", "-o", o.spmdc, "./cmd/spmdc"); err != nil {
+			return nil, err
+		}
+	}
+	ispc, err := findISPC()
+	if err != nil {
+		return nil, err
+	}
+	return &session{
+		options: o,
+		kernels: kernels,
+		ours:    compiler{name: "spmdc", path: o.spmdc, target: o.target, flags: strings.Fields(o.flags)},
+		ispc:    compiler{name: "ispc", path: ispc, target: o.target},
+	}, nil
+}
+
+// fail records that a kernel did not build, crashed or gave wrong outputs. The
+// other kernels still run.
+func (s *session) fail(k kernel, err error) {
+	s.failures = append(s.failures, fmt.Errorf("%s: %w", k.name, err))
+}
