@@ -1,12 +1,12 @@
 // provides: intbits float16bits floatbits doublebits
 #include "overloads.isph"
 
-#define REINTERPRET(V, name, To, From) \
+#define REINTERPRET(To, V, name, From) \
     static inline V To name(V From x) { return __ir<V To>("bitcast", x); }
-#define FLOAT_BITS(T, V, ...) REINTERPRET(V, intbits, BITS(T), T) REINTERPRET(V, T##bits, T, BITS(T))
-#define FROM_SIGNED(V) \
-    REINTERPRET(V, float16bits, float16, int16) REINTERPRET(V, floatbits, float, int32)
+#define TO_AND_FROM_BITS(T, V, Signed) \
+    REINTERPRET(BITS(T), V, intbits, T) REINTERPRET(T, V, T##bits, BITS(T)) REINTERPRET(T, V, T##bits, Signed)
+#define FLOAT_BITS(V) \
+    TO_AND_FROM_BITS(float16, V, int16) TO_AND_FROM_BITS(float, V, int32) TO_AND_FROM_BITS(double, V, int64)
 
-BOTH(FLOATS, FLOAT_BITS, )
-FROM_SIGNED(uniform)
-FROM_SIGNED(varying)
+FLOAT_BITS(uniform)
+FLOAT_BITS(varying)
