@@ -149,3 +149,9 @@ func (t *Target) machine() Machine {
 	}
 	return m
 }
+
+// LimitVectorBits keeps passes and lowering from choosing registers wider than bits.
+func (t *Target) LimitVectorBits(bits int) {
+	t.VectorBits = min(t.VectorBits, bits)
+	t.Natives = nativesFor(t.Has, t.VectorBits)
+}

@@ -71,13 +71,12 @@ func inBothLanguages(spell func(language) string) string {
 	return "#ifdef __cplusplus\n" + inCPlusPlus + "#else\n" + inC + "#endif\n"
 }
 
-var commentBreakers = strings.NewReplacer("/*/", "/ * /", "*/*", "* / *", "*/", "* /", "/*", "/ *", "??/", "?? /", "\n", "\n   ", "\r", "")
-
 func comment(doc string) string {
 	if doc = strings.TrimSpace(doc); doc == "" {
 		return ""
 	}
-	return "/* " + commentBreakers.Replace(doc) + " */\n"
+	doc = strings.NewReplacer("*/", "* /", "??/", "?? /", "\r", " ", "\n", "\n   ").Replace(doc)
+	return "/* " + strings.ReplaceAll(doc, "/*", "/ *") + " */\n"
 }
 
 var notInMacroName = regexp.MustCompile(`[^A-Z0-9]`)
