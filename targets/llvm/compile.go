@@ -57,7 +57,7 @@ func (t *Tools) Compile(ctx context.Context, ir []byte, o Options) ([]byte, erro
 	if o.Format < Bitcode {
 		stages = append(stages, append(o.llc(len(stages) > 0), o.machine()...))
 	}
-	return t.pipe(ctx, ir, stages...)
+	return t.pipe(ctx, withConversions(ir, o.Target), stages...)
 }
 
 func (o Options) triple() string {
