@@ -10,6 +10,11 @@
         __ir<void>("packstore", base, val); \
         return COUNT_WHERE(true); \
     } \
+    static inline uniform int packed_store_active(bool active, uniform T *uniform base, T val) { \
+        if (active) \
+            __ir<void>("packstore", base, val); \
+        return COUNT_WHERE(active); \
+    } \
     static inline uniform int packed_store_active2(uniform T *uniform base, T val) { \
         return packed_store_active(base, val); \
     }
