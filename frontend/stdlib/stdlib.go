@@ -59,15 +59,21 @@ func Include(name string) ([]byte, bool) {
 }
 
 // index maps each name to the files that provide it.
-var index = sync.OnceValue(func() map[string][]string {
+var index = sync.OnceValue(buildIndex)
+
+func buildIndex() map[string][]string {
 	providers := map[string][]string{}
-	for _, file := range append(must(fs.Glob(sources, "*.ispc")), must(fs.Glob(sources, "math/*.ispc"))...) {
+	for _, file := range libraryFiles() {
 		for _, name := range provided(must(sources.ReadFile(file))) {
 			providers[name] = append(providers[name], file)
 		}
 	}
 	return providers
-})
+}
+
+func libraryFiles() []string {
+	return append(must(fs.Glob(sources, "*.ispc")), must(fs.Glob(sources, "math/*.ispc"))...)
+}
 
 // provided lists the names in a file's opening lines.
 func provided(text []byte) []string {
