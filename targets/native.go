@@ -31,7 +31,7 @@ type nativeRow struct {
 // Of two rows for one name, type and number of lanes, the first that applies wins.
 func nativesFor(has func(extension string) bool, vectorBits int) []Native {
 	var natives []Native
-	for _, row := range slices.Concat(dotNatives) {
+	for _, row := range slices.Concat(dotNatives, mathNatives) {
 		listed := slices.ContainsFunc(natives, func(n Native) bool {
 			return n.Name == row.Name && n.Result == row.Result && n.Lanes == row.Lanes
 		})

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"spmdc/cmd/internal/mathfn"
+	"spmdc/cmd/internal/toolchain"
+)
+
+// fastBound is the error in ULP that --math-lib=fast allows a float function.
+const fastBound = 512
+
+// worst is the largest error seen, in ULP, and the arguments that gave it.
+type worst struct {
+	ulps float64
+	input
+}
+
+func (w worst) or(other worst) worst {
+	if other.ulps > w.ulps {
+		return other
+	}
+	return w
+}
+
+// bound is the largest error that a function may have.
+func (s subject) bound(f mathfn.Function, t format) float64 {
+	switch {
+	case f.Bound == 0:
+		return 0
+	case t.name == "float16":
+		return 1
+	case t.name == "double" && f.Estimated():
+		return 1.5
+	case t.name == "float" && s.mathLib == "fast" && !f.Estimated():
+		return fastBound
+	}
+	return f.Bound
+}
+
+// judge reports an error above the bound.
+func (s subject) judge(f mathfn.Function, t format, w worst) error {
+	if bound := s.bound(f, t); !(w.ulps <= bound) {
+		return s.fault(f, t, w.input, "is off by %.3f ULP, and the bound is %g", w.ulps, bound)
+	}
+	return nil
+}
+
+func (s subject) fault(f mathfn.Function, t format, in input, format string, args ...any) error {
+	call := f.Apply(fmt.Sprintf("%x", in.x), fmt.Sprintf("%x", in.y))
+	return fmt.Errorf("%s: %s %s %s", s.target.Name, t.name, call, fmt.Sprintf(format, args...))
+}
+
+// outcome is what c/sample.c writes for one input.
+type outcome struct{ Varying, Uniform, Folded, Want, Ulps float64 }
+
+func (s subject) evaluate(f mathfn.Function, t format, inputs []input) ([]outcome, error) {
+	arguments := make([]float64, 2*len(inputs))
+	for i, in := range inputs {
+		arguments[i], arguments[len(inputs)+i] = in.x, in.y
+	}
+	request, err := binary.Append(nil, binary.LittleEndian, arguments)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := toolchain.Pipe(request, slices.Concat(s.sampler,
+		[]string{s.library, f.Name, t.name, strconv.FormatBool(f.Estimated()), strconv.Itoa(len(inputs))})...)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(inputs))
+	return outcomes, binary.Read(bytes.NewReader(reply), binary.LittleEndian, outcomes)
+}
+
+// same reports whether two results have the same bits, or are both NaNs.
+func same(a, b float64) bool {
+	return math.Float64bits(a) == math.Float64bits(b) || math.IsNaN(a) && math.IsNaN(b)
+}
+
+// sample measures a function on special values and about n drawn ones. It also
+// reports the first input at which each other promise fails. A uniform call has
+// no neighbours, so agreeing with it shows that a lane ignores its own.
+func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst, error) {
+	all, folded := inputs(f, t, n, seed), len(foldedInputs(f, t))
+	outcomes, err := s.evaluate(f, t, all)
+	if err != nil {
+		return worst{}, err
+	}
+	var w worst
+	var faults [3]error
+	for i, o := range slices.Backward(outcomes) {
+		w = w.or(worst{o.Ulps, all[i]})
+		if !same(o.Varying, o.Uniform) {
+			faults[0] = s.fault(f, t, all[i], "is %x when varying and %x when uniform", o.Varying, o.Uniform)
+		}
+		if i < folded && !same(o.Varying, o.Folded) {
+			faults[1] = s.fault(f, t, all[i], "is %x at run time and %x from constants", o.Varying, o.Folded)
+		}
+		if all[i].special && mustBeExact(f, o.Want) && !same(o.Varying, o.Want) {
+			faults[2] = s.fault(f, t, all[i], "is %x, not %x", o.Varying, o.Want)
+		}
+	}
+	return w, errors.Join(faults[:]...)
+}
+
+// mustBeExact reports whether Annex F fixes a result that a special argument gave.
+func mustBeExact(f mathfn.Function, want float64) bool {
+	return want == 0 || math.IsInf(want, 0) || math.Abs(want) == 1 || f.Name == "erfc" && want == 2
+}
+
+// sweep measures a unary function of each subject on one in every stride floats.
+func sweep(sweeper string, f mathfn.Function, stride int, subjects []subject) ([]worst, error) {
+	command := []string{sweeper, f.Name, strconv.FormatBool(f.Estimated()), strconv.Itoa(stride)}
+	for _, s := range subjects {
+		command = append(command, s.library)
+	}
+	output, err := toolchain.Execute(command...)
+	if err != nil {
+		return nil, err
+	}
+	lines, results := strings.NewReader(output), make([]worst, len(subjects))
+	for i := range results {
+		var bits uint32
+		if _, err := fmt.Fscanln(lines, &results[i].ulps, &bits); err != nil {
+			return nil, err
+		}
+		results[i].x = float64(math.Float32frombits(bits))
+	}
+	return results, nil
+}
