@@ -2,6 +2,7 @@ package main
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 
 //go:embed c
 var programs embed.FS
+
+var errCannotRun = errors.New("this processor cannot run")
 
 // workshop builds kernels and measuring programs in a folder.
 type workshop struct {
@@ -50,7 +53,7 @@ func (w workshop) build(targetName, mathLib string, functions []mathfn.Function)
 	if target.Arch == targets.AArch64 && runtime.GOARCH != "arm64" {
 		cc, emulator = "aarch64-linux-gnu-gcc", []string{"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"}
 	} else if !target.RunsOnHost() {
-		return subject{}, fmt.Errorf("this machine cannot run %s", target.Name)
+		return subject{}, fmt.Errorf("%w %s", errCannotRun, target.Name)
 	}
 	stem := filepath.Join(w.folder, target.Name+"-"+mathLib)
 	if err := os.WriteFile(stem+".ispc", []byte(kernelSource(functions)), 0o666); err != nil {

@@ -56,7 +56,7 @@ type survey struct {
 }
 
 func run(o options) (err error) {
-	functions, err := mathfn.Select(o.functions)
+	functions, err := measured(o.functions)
 	if err != nil {
 		return err
 	}
@@ -86,6 +86,12 @@ func run(o options) (err error) {
 		printRow(row)
 	}
 	return errors.Join(s.faults...)
+}
+
+// measured gives the named functions, or all for no names, less those only timed.
+func measured(names []string) ([]mathfn.Function, error) {
+	functions, err := mathfn.Select(names)
+	return slices.DeleteFunc(functions, func(f mathfn.Function) bool { return f.TimedOnly }), err
 }
 
 func printRow(cells []string) { fmt.Printf("| %s |\n", strings.Join(cells, " | ")) }

@@ -15,9 +15,11 @@ type Range struct{ Low, High float64 }
 // Function is one result of a library function.
 type Function struct {
 	Name  string
-	Call  string  // an ISPC expression in x and y, if not just the name applied to them
+	Call  string  // an ISPC expression in $x and $y, if not just the name applied to them
 	Bound float64 // the largest error allowed, in ULP
 	X, Y  Range   // typical arguments; Y is empty for a unary function
+
+	TimedOnly bool // its results are those of other rows
 }
 
 // Binary reports whether f has a second argument.
@@ -63,6 +65,7 @@ func functions() []Function {
 	return []Function{
 		{Name: "sin", Bound: 3.5, X: angle},
 		{Name: "cos", Bound: 3.5, X: angle},
+		{Name: "sincos", Call: "sincos_sum($x)", Bound: 3.5, X: angle, TimedOnly: true},
 		{Name: "tan", Bound: 3.5, X: angle},
 		{Name: "asin", Bound: 3.5, X: unit},
 		{Name: "acos", Bound: 3.5, X: unit},
@@ -84,7 +87,7 @@ func functions() []Function {
 		{Name: "rcp_fast", Bound: 6144, X: positive},
 		{Name: "rsqrt_fast", Bound: 6144, X: positive},
 		{Name: "fmod", X: wide, Y: Range{0.5, 10}},
-		{Name: "ldexp", Call: "ldexp($x, (int)$y)", Bound: 0, X: wide, Y: Range{-20, 20}},
+		{Name: "ldexp", Call: "ldexp($x, (int)$y)", X: wide, Y: Range{-20, 20}},
 		{Name: "frexp", Call: "fraction_of($x)", X: wide},
 		{Name: "frexp_exponent", Call: "exponent_of($x)", X: wide},
 	}
@@ -93,6 +96,7 @@ func functions() []Function {
 // Prelude is the ISPC source that calls need before them.
 const Prelude = `
 #define PARTS(V, T) \
+    static inline V T sincos_sum(V T x) { V T s, c; sincos(x, &s, &c); return s + c; } \
     static inline V T fraction_of(V T x) { V int e; return frexp(x, &e); } \
     static inline V T exponent_of(V T x) { V int e; frexp(x, &e); return e; }
 PARTS(uniform, float16) PARTS(uniform, float) PARTS(uniform, double)

@@ -6,46 +6,45 @@
 template <typename F> static inline F __atan_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-17.
-        F p = -0x1.c9466ap-7;
-        p = MAD(p, x, 0x1.e17156p-5);
-        p = MAD(p, x, -0x1.f5d1fep-4);
-        p = MAD(p, x, 0x1.91c866p-3);
-        p = MAD(p, x, -0x1.551548p-2);
+        F p = -0x1.c96baap-7;
+        p = MAD(p, x, 0x1.e1934ep-5);
+        p = MAD(p, x, -0x1.f5e60ep-4);
+        p = MAD(p, x, 0x1.91ccd8p-3);
+        p = MAD(p, x, -0x1.55159p-2);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-25.
-        F p = 0x1.7e96f4p-9;
-        p = MAD(p, x, -0x1.0c10f4p-6);
-        p = MAD(p, x, 0x1.61ea0ep-5);
-        p = MAD(p, x, -0x1.354f6p-4);
-        p = MAD(p, x, 0x1.b4de4p-4);
-        p = MAD(p, x, -0x1.230a8ep-3);
+        F p = 0x1.7eb174p-9;
+        p = MAD(p, x, -0x1.0c1c1cp-6);
+        p = MAD(p, x, 0x1.61f13ep-5);
+        p = MAD(p, x, -0x1.35519p-4);
+        p = MAD(p, x, 0x1.b4dedep-4);
+        p = MAD(p, x, -0x1.230a96p-3);
         p = MAD(p, x, 0x1.9978ecp-3);
         p = MAD(p, x, -0x1.5554dcp-2);
         return p;
     } else {
-        // The weighted error is under 2^-57.
-        F p = 0x1.bd7b5b01f9c5bp-17d;
-        F q = -0x1.402a2f9cc40b1p-13d, xx = x * x;
-        p = MAD(p, xx, 0x1.b50f02fa9a3f8p-11d);
-        q = MAD(q, xx, -0x1.7af933c6e602ep-9d);
-        p = MAD(p, xx, 0x1.d86f38295fdf5p-8d);
-        q = MAD(q, xx, -0x1.c80d5b7309ecfp-7d);
-        p = MAD(p, xx, 0x1.687dbdce79345p-6d);
-        q = MAD(q, xx, -0x1.ea2d7384093b7p-6d);
-        p = MAD(p, xx, 0x1.2c3e1312ed019p-5d);
-        q = MAD(q, xx, -0x1.59ab71c9b70bap-5d);
-        p = MAD(p, xx, 0x1.82dd92b18d781p-5d);
-        q = MAD(q, xx, -0x1.ae5f37736708cp-5d);
-        p = MAD(p, xx, 0x1.e1bbd04b1e2a1p-5d);
-        q = MAD(q, xx, -0x1.110e5473708b5p-4d);
-        p = MAD(p, xx, 0x1.3b1366f97eeap-4d);
-        q = MAD(q, xx, -0x1.745d11b5ccce9p-4d);
-        p = MAD(p, xx, 0x1.c71c71802af34p-4d);
-        p = MAD(q, x, p);
-        p = MAD(p, x, -0x1.249249238091bp-3d);
-        p = MAD(p, x, 0x1.99999999955eap-3d);
-        p = MAD(p, x, -0x1.5555555555526p-2d);
+        // The weighted error is under 2^-54.
+        F p = -0x1.53dfbbac3f8efp-16d;
+        F q = 0x1.d3b5098bf9628p-13d, xx = x * x;
+        p = MAD(p, xx, -0x1.312798b7411bcp-10d);
+        q = MAD(q, xx, 0x1.f96a1f382c149p-9d);
+        p = MAD(p, xx, -0x1.2cf69ebef66a6p-7d);
+        q = MAD(q, xx, 0x1.162bfc3dcab76p-6d);
+        p = MAD(p, xx, -0x1.a726adf5b679cp-6d);
+        q = MAD(q, xx, 0x1.1715f6a64c3a2p-5d);
+        p = MAD(p, xx, -0x1.4f454050f825p-5d);
+        q = MAD(q, xx, 0x1.7ee409f561252p-5d);
+        p = MAD(p, xx, -0x1.ad32c306dc02fp-5d);
+        q = MAD(q, xx, 0x1.e17819ed3a939p-5d);
+        p = MAD(p, xx, -0x1.11089d4f8e2cap-4d);
+        q = MAD(q, xx, 0x1.3b12b2f4a1b65p-4d);
+        p = MAD(p, xx, -0x1.745d0232386f1p-4d);
+        q = MAD(q, xx, 0x1.c71c709e2d76bp-4d);
+        p = MAD(p, x, q);
+        p = MAD(p, x, -0x1.2492491fa2699p-3d);
+        p = MAD(p, x, 0x1.9999999984123p-3d);
+        p = MAD(p, x, -0x1.555555555544cp-2d);
         return p;
     }
 }
@@ -54,33 +53,33 @@ template <typename F> static inline F __atan_series(F x) {
 template <typename F> static inline F __asin_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-19.
-        F p = 0x1.06daf8p-4;
-        p = MAD(p, x, 0x1.26681ap-4);
-        p = MAD(p, x, 0x1.559cd8p-3);
+        F p = 0x1.06da72p-4;
+        p = MAD(p, x, 0x1.26684ap-4);
+        p = MAD(p, x, 0x1.559cd6p-3);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-27.
-        F p = 0x1.59b60cp-5;
-        p = MAD(p, x, 0x1.8bcd8ep-6);
-        p = MAD(p, x, 0x1.748818p-5);
-        p = MAD(p, x, 0x1.330178p-4);
+        F p = 0x1.59c394p-5;
+        p = MAD(p, x, 0x1.8bc004p-6);
+        p = MAD(p, x, 0x1.748922p-5);
+        p = MAD(p, x, 0x1.330172p-4);
         p = MAD(p, x, 0x1.5555cap-3);
         return p;
     } else {
         // The weighted error is under 2^-55.
-        F p = 0x1.05caaee2acfe5p-5d;
-        F q = -0x1.0aea37d9a7e37p-6d, xx = x * x;
-        p = MAD(p, xx, 0x1.40ab339467dd1p-6d);
-        q = MAD(q, xx, 0x1.aabd4199ef36dp-8d);
-        p = MAD(p, xx, 0x1.8ee3924659c21p-7d);
-        q = MAD(q, xx, 0x1.c6f8a6485da2ap-7d);
-        p = MAD(p, xx, 0x1.1c6c25cbd877bp-6d);
-        q = MAD(q, xx, 0x1.6e89ef987e229p-6d);
-        p = MAD(p, xx, 0x1.f1c72c6c2b0c6p-6d);
+        F p = 0x1.05c3815f087aap-5d;
+        F q = -0x1.0ad39b4f09e5p-6d, xx = x * x;
+        p = MAD(p, xx, 0x1.409bc89236826p-6d);
+        q = MAD(q, xx, 0x1.aad52eac7dc68p-8d);
+        p = MAD(p, xx, 0x1.8ee0a7056f81bp-7d);
+        q = MAD(q, xx, 0x1.c6f91df7a5754p-7d);
+        p = MAD(p, xx, 0x1.1c6c1f6bde4fap-6d);
+        q = MAD(q, xx, 0x1.6e89f00b18fp-6d);
+        p = MAD(p, xx, 0x1.f1c72c670a17ep-6d);
         p = MAD(q, x, p);
-        p = MAD(p, x, 0x1.6db6db41d6c95p-5d);
-        p = MAD(p, x, 0x1.333333336f856p-4d);
-        p = MAD(p, x, 0x1.5555555555387p-3d);
+        p = MAD(p, x, 0x1.6db6db41e8237p-5d);
+        p = MAD(p, x, 0x1.333333336f682p-4d);
+        p = MAD(p, x, 0x1.5555555555388p-3d);
         return p;
     }
 }
@@ -89,43 +88,42 @@ template <typename F> static inline F __asin_series(F x) {
 template <typename F> static inline F __acos_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-17.
-        F p = 0x1.2550a2p-7;
-        p = MAD(p, x, -0x1.2a5db6p-5);
-        p = MAD(p, x, 0x1.5cc4c4p-4);
-        p = MAD(p, x, -0x1.b6c94cp-3);
+        F p = 0x1.255172p-7;
+        p = MAD(p, x, -0x1.2a5e98p-5);
+        p = MAD(p, x, 0x1.5cc53ap-4);
+        p = MAD(p, x, -0x1.b6c95cp-3);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-25.
-        F p = -0x1.5371e8p-10;
-        p = MAD(p, x, 0x1.bcf79ep-8);
-        p = MAD(p, x, -0x1.1adafap-6);
-        p = MAD(p, x, 0x1.fc48b8p-6);
-        p = MAD(p, x, -0x1.9b746cp-5);
-        p = MAD(p, x, 0x1.6c803cp-4);
+        F p = -0x1.53696p-10;
+        p = MAD(p, x, 0x1.bcf0bcp-8);
+        p = MAD(p, x, -0x1.1ad8dcp-6);
+        p = MAD(p, x, 0x1.fc477ep-6);
+        p = MAD(p, x, -0x1.9b7442p-5);
+        p = MAD(p, x, 0x1.6c803ap-4);
         p = MAD(p, x, -0x1.b7800ep-3);
         return p;
     } else {
-        // The weighted error is under 2^-58.
-        F p = -0x1.b14fd055141e3p-19d;
-        F q = 0x1.2aa2f1fbc212bp-15d, xx = x * x;
-        p = MAD(p, xx, -0x1.86d30d7d19f28p-13d);
-        q = MAD(q, xx, 0x1.4534fef9adfe4p-11d);
-        p = MAD(p, xx, -0x1.8643a2074994fp-10d);
-        q = MAD(q, xx, 0x1.6cf95ab9a2194p-9d);
-        p = MAD(p, xx, -0x1.1a88eeb5dfebdp-8d);
-        q = MAD(q, xx, 0x1.7e4632ec77f3ap-8d);
-        p = MAD(p, xx, -0x1.db67154c888a9p-8d);
-        q = MAD(q, xx, 0x1.1bbba81edeb43p-7d);
-        p = MAD(p, xx, -0x1.4f766287c4742p-7d);
-        q = MAD(q, xx, 0x1.90676f6960998p-7d);
-        p = MAD(p, xx, -0x1.e7ce569a289ecp-7d);
-        q = MAD(q, xx, 0x1.31ed79d99de38p-6d);
-        p = MAD(p, xx, -0x1.8f5959b303d4dp-6d);
-        q = MAD(q, xx, 0x1.13eac7159b205p-5d);
-        p = MAD(p, x, q);
-        p = MAD(p, x, -0x1.a01840a7eb2b2p-5d);
-        p = MAD(p, x, 0x1.6cbe3f998ad9ep-4d);
-        p = MAD(p, x, -0x1.b7812aeef4b55p-3d);
+        // The weighted error is under 2^-55.
+        F p = 0x1.56cbdcfa93a4p-18d;
+        F q = -0x1.c338a977edb3fp-15d, xx = x * x;
+        p = MAD(p, xx, 0x1.1991aa97f3869p-12d);
+        q = MAD(q, xx, -0x1.beb2351a2bab4p-11d);
+        p = MAD(p, xx, 0x1.ffaf1b649c533p-10d);
+        q = MAD(q, xx, -0x1.ca96389b9108cp-9d);
+        p = MAD(p, xx, 0x1.56ca945bea428p-8d);
+        q = MAD(q, xx, -0x1.c4f1f95b488d3p-8d);
+        p = MAD(p, xx, 0x1.16d304e530a27p-7d);
+        q = MAD(q, xx, -0x1.4dd1e7bbf47fp-7d);
+        p = MAD(p, xx, 0x1.8ffcda22e236fp-7d);
+        q = MAD(q, xx, -0x1.e7ba397dbd98fp-7d);
+        p = MAD(p, xx, 0x1.31ec1988342bdp-6d);
+        q = MAD(q, xx, -0x1.8f5938120333ep-6d);
+        p = MAD(p, xx, 0x1.13eac60746dd9p-5d);
+        p = MAD(q, x, p);
+        p = MAD(p, x, -0x1.a018409dbc732p-5d);
+        p = MAD(p, x, 0x1.6cbe3f9971db6p-4d);
+        p = MAD(p, x, -0x1.b7812aeef49fcp-3d);
         return p;
     }
 }

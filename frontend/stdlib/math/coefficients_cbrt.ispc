@@ -6,21 +6,21 @@
 template <typename F> static inline F __cbrt_guess_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-17.
-        F p = 0x1.65b1p-3;
-        p = MAD(p, x, 0x1.c9a712p-3);
-        p = MAD(p, x, 0x1.555436p-2);
+        F p = 0x1.65af56p-3;
+        p = MAD(p, x, 0x1.c9a70cp-3);
+        p = MAD(p, x, 0x1.555438p-2);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-17.
-        F p = 0x1.65b1p-3;
-        p = MAD(p, x, 0x1.c9a712p-3);
-        p = MAD(p, x, 0x1.555436p-2);
+        F p = 0x1.65af56p-3;
+        p = MAD(p, x, 0x1.c9a70cp-3);
+        p = MAD(p, x, 0x1.555438p-2);
         return p;
     } else {
         // The weighted error is under 2^-17.
-        F p = 0x1.65b0240c9b08p-3d;
-        p = MAD(p, x, 0x1.c9a7113806aabp-3d);
-        p = MAD(p, x, 0x1.555436f1bbbd5p-2d);
+        F p = 0x1.65afa1e6e7ef4p-3d;
+        p = MAD(p, x, 0x1.c9a70b5dc9e6ap-3d);
+        p = MAD(p, x, 0x1.555437ad21ec7p-2d);
         return p;
     }
 }
@@ -29,22 +29,22 @@ template <typename F> static inline F __cbrt_guess_series(F x) {
 template <typename F> static inline F __cbrt_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-16.
-        F p = 0x1.005776p-1;
-        p = MAD(p, x, 0x1.1e9ecp-1);
-        p = MAD(p, x, 0x1.555268p-1);
+        F p = 0x1.0058dp-1;
+        p = MAD(p, x, 0x1.1e9eb4p-1);
+        p = MAD(p, x, 0x1.555264p-1);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-25.
-        F p = 0x1.b94c2cp-2;
-        p = MAD(p, x, 0x1.d5fe78p-2);
+        F p = 0x1.b94c46p-2;
+        p = MAD(p, x, 0x1.d5fe7ep-2);
         p = MAD(p, x, 0x1.f99fdap-2);
         p = MAD(p, x, 0x1.1c6ee8p-1);
         p = MAD(p, x, 0x1.555558p-1);
         return p;
     } else {
         // The weighted error is under 2^-64.
-        F p = 0x1.f9add902a5e3ap-2d;
-        p = MAD(p, x, 0x1.1c71c71e99bdp-1d);
+        F p = 0x1.f9add901b7134p-2d;
+        p = MAD(p, x, 0x1.1c71c71e99be2p-1d);
         p = MAD(p, x, 0x1.5555555555555p-1d);
         return p;
     }

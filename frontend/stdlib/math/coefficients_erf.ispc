@@ -6,99 +6,107 @@
 template <typename F> static inline F __erf_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-20.
-        F p = 0x1.10322ep-9;
-        p = MAD(p, x, -0x1.526422p-6);
-        p = MAD(p, x, 0x1.a6d9dep-4);
+        F p = 0x1.102eeap-9;
+        p = MAD(p, x, -0x1.52630ap-6);
+        p = MAD(p, x, 0x1.a6d9b6p-4);
         p = MAD(p, x, 0x1.45ec84p-1);
         p = MAD(p, x, 0x1.06ec16p-3);
         return p;
     } else if (IS_FLOAT) {
-        // The weighted error is under 2^-24.
-        F p = 0x1.5522b6p-15;
-        p = MAD(p, x, -0x1.8f28f2p-12);
-        p = MAD(p, x, 0x1.47dd76p-10);
-        p = MAD(p, x, 0x1.b2cfc2p-13);
-        p = MAD(p, x, -0x1.3c96a4p-6);
-        p = MAD(p, x, 0x1.a52146p-4);
-        p = MAD(p, x, 0x1.45f296p-1);
-        p = MAD(p, x, 0x1.06ebaep-3);
+        // The weighted error is under 2^-27.
+        F p = -0x1.37d7e6p-17;
+        p = MAD(p, x, 0x1.ef0038p-14);
+        p = MAD(p, x, -0x1.4c96b8p-11);
+        p = MAD(p, x, 0x1.b5d82cp-10);
+        p = MAD(p, x, -0x1.584edcp-13);
+        p = MAD(p, x, -0x1.39c366p-6);
+        p = MAD(p, x, 0x1.a4f97cp-4);
+        p = MAD(p, x, 0x1.45f2fep-1);
+        p = MAD(p, x, 0x1.06eba8p-3);
         return p;
     } else {
-        // The weighted error is under 2^-51.
-        F p = -0x1.d53fae8bebe5fp-44d;
-        F q = 0x1.4b0013495c1a2p-38d, xx = x * x;
-        p = MAD(p, xx, -0x1.aea2621dab65ap-34d);
-        q = MAD(q, xx, 0x1.57854bcc75fb4p-30d);
-        p = MAD(p, xx, -0x1.783e4cb1ca84dp-27d);
-        q = MAD(q, xx, 0x1.2b46b5ac74b57p-24d);
-        p = MAD(p, xx, -0x1.62dd5444a1b1cp-22d);
-        q = MAD(q, xx, 0x1.393ebc2ea970ep-20d);
-        p = MAD(p, xx, -0x1.8861086d8e36ap-19d);
-        q = MAD(q, xx, 0x1.183fd3b1bda63p-18d);
-        p = MAD(p, xx, 0x1.27d83ebcc22ecp-19d);
-        q = MAD(q, xx, -0x1.e488552b7d3dep-16d);
-        p = MAD(p, xx, 0x1.0c96fbb6fdef7p-14d);
-        q = MAD(q, xx, 0x1.b5454fa2fe2c4p-16d);
-        p = MAD(p, xx, -0x1.356cabb06e48p-11d);
-        q = MAD(q, xx, 0x1.bca740129bda4p-10d);
-        p = MAD(p, xx, -0x1.b6b7649f85bc2p-13d);
-        q = MAD(q, xx, -0x1.3966856f8b33ep-6d);
+        // The weighted error is under 2^-53.
+        F p = 0x1.a992a1bf14483p-47d;
+        F q = -0x1.0bf2c6b98ee85p-41d, xx = x * x;
+        p = MAD(p, xx, 0x1.332a3df2e603ap-37d);
+        q = MAD(q, xx, -0x1.a46558386e3b9p-34d);
+        p = MAD(p, xx, 0x1.76e418616b18bp-31d);
+        q = MAD(q, xx, -0x1.b204e90859ea2p-29d);
+        p = MAD(p, xx, 0x1.0c1f2a832462p-27d);
+        q = MAD(q, xx, 0x1.1d3221948bbeep-27d);
+        p = MAD(p, xx, -0x1.75749ce01caa6p-23d);
+        q = MAD(q, xx, 0x1.ca1e29bf6241ap-21d);
+        p = MAD(p, xx, -0x1.4607ab4a4f2b1p-19d);
+        q = MAD(q, xx, 0x1.de51f5cfca927p-19d);
+        p = MAD(p, xx, 0x1.7762d9a54c22ep-19d);
+        q = MAD(q, xx, -0x1.ebfb2517c0535p-16d);
+        p = MAD(p, xx, 0x1.0da76faf32a62p-14d);
+        q = MAD(q, xx, 0x1.b373ab489a04ep-16d);
+        p = MAD(p, xx, -0x1.356826edc67e1p-11d);
+        q = MAD(q, xx, 0x1.bca6c29a1d479p-10d);
+        p = MAD(p, xx, -0x1.b6b6d4f00c99dp-13d);
+        q = MAD(q, xx, -0x1.396685886e3ep-6d);
         p = MAD(p, x, q);
-        p = MAD(p, x, 0x1.a4f4e2a14bf92p-4d);
-        p = MAD(p, x, 0x1.45f306dc9cc1ep-1d);
-        p = MAD(p, x, 0x1.06eba8214db5ep-3d);
+        p = MAD(p, x, 0x1.a4f4e2a1942ebp-4d);
+        p = MAD(p, x, 0x1.45f306dc9c98ap-1d);
+        p = MAD(p, x, 0x1.06eba8214db66p-3d);
         return p;
     }
 }
 
-// erfc(a) = exp(-a^2) / (1 + 2a + a p(x)), where x = (a - 3) / (a + 3)
+// erfc(a) = exp(-a^2) / (1 + 2a + a p(x)), where x = (a - 2.5) / (a + 2.5)
 template <typename F> static inline F __erfc_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-16.
-        F p = -0x1.241c58p-13;
-        p = MAD(p, x, 0x1.862532p-6);
-        p = MAD(p, x, -0x1.873146p-7);
-        p = MAD(p, x, -0x1.97cc8cp-4);
-        p = MAD(p, x, 0x1.5873dcp-2);
-        p = MAD(p, x, -0x1.e27596p-2);
+        F p = 0x1.9bed26p-8;
+        p = MAD(p, x, 0x1.10f324p-6);
+        p = MAD(p, x, -0x1.14fc7ep-5);
+        p = MAD(p, x, -0x1.fa7b9cp-5);
+        p = MAD(p, x, 0x1.679438p-2);
+        p = MAD(p, x, -0x1.014cb6p-1);
         return p;
     } else if (IS_FLOAT) {
-        // The weighted error is under 2^-23.
-        F p = 0x1.8714eep-10;
-        p = MAD(p, x, 0x1.ca0c3ap-9);
-        p = MAD(p, x, -0x1.4a77a4p-8);
-        p = MAD(p, x, -0x1.0069f4p-7);
-        p = MAD(p, x, 0x1.a01fbep-6);
-        p = MAD(p, x, -0x1.2e55cp-7);
-        p = MAD(p, x, -0x1.986c9p-4);
-        p = MAD(p, x, 0x1.583cccp-2);
-        p = MAD(p, x, -0x1.e2749p-2);
+        // The weighted error is under 2^-25.
+        F p = 0x1.ab3b6p-12;
+        p = MAD(p, x, 0x1.96e97cp-10);
+        p = MAD(p, x, -0x1.5e4444p-11);
+        p = MAD(p, x, -0x1.9423ap-8);
+        p = MAD(p, x, 0x1.108d26p-8);
+        p = MAD(p, x, 0x1.493588p-6);
+        p = MAD(p, x, -0x1.0c767ep-5);
+        p = MAD(p, x, -0x1.ff0a14p-5);
+        p = MAD(p, x, 0x1.677d86p-2);
+        p = MAD(p, x, -0x1.014ad6p-1);
         return p;
     } else {
-        // The weighted error is under 2^-48.
-        F p = 0x1.1ad873e20575fp-23d;
-        F q = -0x1.d96f6c5481b4bp-22d, xx = x * x;
-        p = MAD(p, xx, -0x1.7dff1d9dfbf9bp-20d);
-        q = MAD(q, xx, 0x1.dc9919b756d51p-19d);
-        p = MAD(p, xx, 0x1.76a44ba393674p-18d);
-        q = MAD(q, xx, -0x1.27e0205cef0d2p-16d);
-        p = MAD(p, xx, -0x1.2ce8fa29a1282p-17d);
-        q = MAD(q, xx, 0x1.198209d69c9efp-14d);
-        p = MAD(p, xx, -0x1.8e9f1b78d869p-16d);
-        q = MAD(q, xx, -0x1.a0fcf3bca53bap-13d);
-        p = MAD(p, xx, 0x1.072d89ca9813fp-12d);
-        q = MAD(q, xx, 0x1.a87f925f29171p-12d);
-        p = MAD(p, xx, -0x1.359d151e758ffp-10d);
-        q = MAD(q, xx, -0x1.92da0739fd915p-14d);
-        p = MAD(p, xx, 0x1.fa4684fdfb0d1p-9d);
-        q = MAD(q, xx, -0x1.0d0512dd753d6p-8d);
-        p = MAD(p, xx, -0x1.fef6ab10f716ep-8d);
-        q = MAD(q, xx, 0x1.9cfbd032602c8p-6d);
-        p = MAD(p, xx, -0x1.2ec6a76826a8ap-7d);
+        // The weighted error is under 2^-56.
+        F p = 0x1.1e9373e2c0426p-29d;
+        F q = 0x1.864f59db92cf2p-26d, xx = x * x;
+        p = MAD(p, xx, 0x1.a8e9d35a523fcp-28d);
+        q = MAD(q, xx, -0x1.a412b0393fac6p-23d);
+        p = MAD(p, xx, -0x1.cd10415b53871p-24d);
+        q = MAD(q, xx, 0x1.0bfff58b96939p-20d);
+        p = MAD(p, xx, 0x1.40873702eac4ap-21d);
+        q = MAD(q, xx, -0x1.1412fd91d3a2ap-18d);
+        p = MAD(p, xx, -0x1.51ad38933debp-19d);
+        q = MAD(q, xx, 0x1.fef029eff67fap-17d);
+        p = MAD(p, xx, 0x1.36655ffafaeffp-17d);
+        q = MAD(q, xx, -0x1.bc452a52ede7cp-15d);
+        p = MAD(p, xx, -0x1.f28dea1642a6fp-16d);
+        q = MAD(q, xx, 0x1.74ad5d9611cc2p-13d);
+        p = MAD(p, xx, 0x1.499d782344b55p-14d);
+        q = MAD(q, xx, -0x1.331e9e7ecefb2p-11d);
+        p = MAD(p, xx, -0x1.1569897543117p-13d);
+        q = MAD(q, xx, 0x1.f689d6d12e771p-10d);
+        p = MAD(p, xx, -0x1.cedab9774dc4ep-13d);
+        q = MAD(q, xx, -0x1.992608ff39ffcp-8d);
+        p = MAD(p, xx, 0x1.07df43a66dd6p-8d);
+        q = MAD(q, xx, 0x1.494b9f56179f6p-6d);
+        p = MAD(p, xx, -0x1.0c57494bbf2f6p-5d);
         p = MAD(q, x, p);
-        p = MAD(p, x, -0x1.985ebc57e6cccp-4d);
-        p = MAD(p, x, 0x1.583cf0fca2897p-2d);
-        p = MAD(p, x, -0x1.e27499731d7f1p-2d);
+        p = MAD(p, x, -0x1.ff0a4664b95e1p-5d);
+        p = MAD(p, x, 0x1.677d67d2ff27ep-2d);
+        p = MAD(p, x, -0x1.014ad601592b6p-1d);
         return p;
     }
 }

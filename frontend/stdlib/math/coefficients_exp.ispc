@@ -6,31 +6,30 @@
 template <typename F> static inline F __expm1_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-15.
-        F p = 0x1.54de2ep-5;
-        p = MAD(p, x, 0x1.570838p-3);
+        F p = 0x1.54de2cp-5;
+        p = MAD(p, x, 0x1.57083ep-3);
         p = MAD(p, x, 0x1.00022ap-1);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-26.
-        F p = 0x1.6b6d16p-10;
+        F p = 0x1.6b6d12p-10;
         p = MAD(p, x, 0x1.1227b6p-7);
         p = MAD(p, x, 0x1.55571cp-5);
         p = MAD(p, x, 0x1.5554bp-3);
         p = MAD(p, x, 0x1.fffffep-2);
         return p;
     } else {
-        // The weighted error is under 2^-61.
-        F p = 0x1.1f1940dc4cf21p-29d;
-        p = MAD(p, x, 0x1.af5fe3a3943c1p-26d);
-        p = MAD(p, x, 0x1.27e513d7398f8p-22d);
-        p = MAD(p, x, 0x1.71ddf7b1dd08fp-19d);
-        p = MAD(p, x, 0x1.a01a018dcfe69p-16d);
-        p = MAD(p, x, 0x1.a01a01b021c63p-13d);
-        p = MAD(p, x, 0x1.6c16c16c1ab7cp-10d);
-        p = MAD(p, x, 0x1.111111110f624p-7d);
-        p = MAD(p, x, 0x1.555555555554dp-5d);
-        p = MAD(p, x, 0x1.5555555555559p-3d);
-        p = MAD(p, x, 0x1p-1d);
+        // The weighted error is under 2^-55.
+        F p = 0x1.ae7bced51d347p-26d;
+        p = MAD(p, x, 0x1.289fe83935913p-22d);
+        p = MAD(p, x, 0x1.71de7e6a0ae6bp-19d);
+        p = MAD(p, x, 0x1.a019a9a9b702cp-16d);
+        p = MAD(p, x, 0x1.a01a01791fd08p-13d);
+        p = MAD(p, x, 0x1.6c16c17e01903p-10d);
+        p = MAD(p, x, 0x1.1111111118485p-7d);
+        p = MAD(p, x, 0x1.55555555526aep-5d);
+        p = MAD(p, x, 0x1.555555555553cp-3d);
+        p = MAD(p, x, 0x1.0000000000004p-1d);
         return p;
     }
 }
@@ -39,15 +38,15 @@ template <typename F> static inline F __expm1_series(F x) {
 template <typename F> static inline F __exp2_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-18.
-        F p = 0x1.39fa14p-7;
-        p = MAD(p, x, 0x1.c9fb3ap-5);
-        p = MAD(p, x, 0x1.ec039ep-3);
-        p = MAD(p, x, 0x1.62e132p-1);
+        F p = 0x1.39eb38p-7;
+        p = MAD(p, x, 0x1.c9fafcp-5);
+        p = MAD(p, x, 0x1.ec03dep-3);
+        p = MAD(p, x, 0x1.62e134p-1);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-27.
-        F p = 0x1.44197ap-13;
-        p = MAD(p, x, 0x1.5ef83p-10);
+        F p = 0x1.441974p-13;
+        p = MAD(p, x, 0x1.5ef832p-10);
         p = MAD(p, x, 0x1.3b2a52p-7);
         p = MAD(p, x, 0x1.c6af98p-5);
         p = MAD(p, x, 0x1.ebfbep-3);
@@ -55,13 +54,13 @@ template <typename F> static inline F __exp2_series(F x) {
         return p;
     } else {
         // The weighted error is under 2^-57.
-        F p = 0x1.ea20c9cccd888p-32d;
-        p = MAD(p, x, 0x1.e61015f56e827p-28d);
-        p = MAD(p, x, 0x1.b524b174c76f3p-24d);
-        p = MAD(p, x, 0x1.62bfce78e8106p-20d);
-        p = MAD(p, x, 0x1.ffcbfc9ab7dd4p-17d);
-        p = MAD(p, x, 0x1.4309130bf5d9ep-13d);
-        p = MAD(p, x, 0x1.5d87fe7894b8bp-10d);
+        F p = 0x1.ea20a2b7e98ebp-32d;
+        p = MAD(p, x, 0x1.e610171425c01p-28d);
+        p = MAD(p, x, 0x1.b524b18397b67p-24d);
+        p = MAD(p, x, 0x1.62bfce786928ep-20d);
+        p = MAD(p, x, 0x1.ffcbfc9ab632ap-17d);
+        p = MAD(p, x, 0x1.4309130bf5f58p-13d);
+        p = MAD(p, x, 0x1.5d87fe7894b84p-10d);
         p = MAD(p, x, 0x1.3b2ab6fba1067p-7d);
         p = MAD(p, x, 0x1.c6b08d704a154p-5d);
         p = MAD(p, x, 0x1.ebfbdff82c59ep-3d);

@@ -6,7 +6,7 @@
 template <typename F> static inline F __log_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-22.
-        F p = 0x1.a5ebccp-2;
+        F p = 0x1.a5ebcap-2;
         p = MAD(p, x, 0x1.5546d2p-1);
         return p;
     } else if (IS_FLOAT) {
@@ -17,13 +17,13 @@ template <typename F> static inline F __log_series(F x) {
         return p;
     } else {
         // The weighted error is under 2^-59.
-        F p = 0x1.2f0fd6933129cp-3d;
-        p = MAD(p, x, 0x1.39a0b5b2bc9a9p-3d);
-        p = MAD(p, x, 0x1.746648cd25cb1p-3d);
-        p = MAD(p, x, 0x1.c71c51da8ead8p-3d);
-        p = MAD(p, x, 0x1.2492494228713p-2d);
-        p = MAD(p, x, 0x1.999999997fa06p-2d);
-        p = MAD(p, x, 0x1.5555555555593p-1d);
+        F p = 0x1.2effdd935e2d7p-3d;
+        p = MAD(p, x, 0x1.39a248411820bp-3d);
+        p = MAD(p, x, 0x1.7466396bea3ap-3d);
+        p = MAD(p, x, 0x1.c71c5223c9c42p-3d);
+        p = MAD(p, x, 0x1.24924941d1982p-2d);
+        p = MAD(p, x, 0x1.999999997ffd1p-2d);
+        p = MAD(p, x, 0x1.5555555555592p-1d);
         return p;
     }
 }
@@ -32,23 +32,23 @@ template <typename F> static inline F __log_series(F x) {
 template <typename F> static inline F __log2_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-24.
-        F p = 0x1.30fa42p-1;
-        p = MAD(p, x, 0x1.ec579p-1);
+        F p = 0x1.30f644p-1;
+        p = MAD(p, x, 0x1.ec57b2p-1);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-31.
-        F p = 0x1.ba9786p-2;
-        p = MAD(p, x, 0x1.274506p-1);
+        F p = 0x1.ba96eap-2;
+        p = MAD(p, x, 0x1.274508p-1);
         p = MAD(p, x, 0x1.ec70e6p-1);
         return p;
     } else {
         // The weighted error is under 2^-61.
-        F p = 0x1.b751fc76ae4a1p-3d;
-        p = MAD(p, x, 0x1.c43ea5b3fadfep-3d);
-        p = MAD(p, x, 0x1.0ca25e6dc36c9p-2d);
-        p = MAD(p, x, 0x1.484af63038d06p-2d);
-        p = MAD(p, x, 0x1.a61762e50a2b2p-2d);
-        p = MAD(p, x, 0x1.2776c50eda688p-1d);
+        F p = 0x1.b75026964200bp-3d;
+        p = MAD(p, x, 0x1.c43ed3589f8bp-3d);
+        p = MAD(p, x, 0x1.0ca25d92f1ab1p-2d);
+        p = MAD(p, x, 0x1.484af634280afp-2d);
+        p = MAD(p, x, 0x1.a61762e5017d5p-2d);
+        p = MAD(p, x, 0x1.2776c50eda6c3p-1d);
         p = MAD(p, x, 0x1.ec709dc3a04b8p-1d);
         return p;
     }
@@ -58,24 +58,24 @@ template <typename F> static inline F __log2_series(F x) {
 template <typename F> static inline F __atanh_tail_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-29.
-        F p = 0x1.2f558ep-3;
-        p = MAD(p, x, 0x1.997b38p-3);
+        F p = 0x1.2f59f4p-3;
+        p = MAD(p, x, 0x1.997b1ap-3);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-36.
-        F p = 0x1.dfa248p-4;
-        p = MAD(p, x, 0x1.24527cp-3);
+        F p = 0x1.dfa37ep-4;
+        p = MAD(p, x, 0x1.245278p-3);
         p = MAD(p, x, 0x1.999ap-3);
         return p;
     } else {
         // The weighted error is under 2^-72.
-        F p = 0x1.ea0be2852cea6p-5d;
-        p = MAD(p, x, 0x1.de52db1b633c9p-5d);
-        p = MAD(p, x, 0x1.111ff0214541fp-4d);
-        p = MAD(p, x, 0x1.3b1367cc9e22ep-4d);
-        p = MAD(p, x, 0x1.745d181f8b1b9p-4d);
-        p = MAD(p, x, 0x1.c71c71c5a68fcp-4d);
-        p = MAD(p, x, 0x1.2492492492fp-3d);
+        F p = 0x1.ea088ef296eddp-5d;
+        p = MAD(p, x, 0x1.de533a2ea515cp-5d);
+        p = MAD(p, x, 0x1.111fee035c84p-4d);
+        p = MAD(p, x, 0x1.3b1367d8d5079p-4d);
+        p = MAD(p, x, 0x1.745d181f65e4p-4d);
+        p = MAD(p, x, 0x1.c71c71c5a6c7cp-4d);
+        p = MAD(p, x, 0x1.2492492492effp-3d);
         p = MAD(p, x, 0x1.9999999999996p-3d);
         return p;
     }

@@ -17,11 +17,11 @@ template <typename F> static inline F __sin_series(F x) {
         return p;
     } else {
         // The weighted error is under 2^-57.
-        F p = 0x1.5d882df4f4deap-33d;
-        p = MAD(p, x, -0x1.ae5e42ab22fe1p-26d);
-        p = MAD(p, x, 0x1.71de354ca34ffp-19d);
-        p = MAD(p, x, -0x1.a01a019be2a21p-13d);
-        p = MAD(p, x, 0x1.111111110f717p-7d);
+        F p = 0x1.5d877ccf7ac7fp-33d;
+        p = MAD(p, x, -0x1.ae5e407cb8a78p-26d);
+        p = MAD(p, x, 0x1.71de354a423a1p-19d);
+        p = MAD(p, x, -0x1.a01a019be093ap-13d);
+        p = MAD(p, x, 0x1.111111110f70ep-7d);
         p = MAD(p, x, -0x1.5555555555548p-3d);
         return p;
     }
@@ -31,24 +31,23 @@ template <typename F> static inline F __sin_series(F x) {
 template <typename F> static inline F __cos_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-15.
-        F p = 0x1.4b441p-5;
+        F p = 0x1.4b4412p-5;
         p = MAD(p, x, -0x1.ffbf08p-2);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-24.
-        F p = -0x1.64275ap-10;
-        p = MAD(p, x, 0x1.553d9ap-5);
-        p = MAD(p, x, -0x1.ffffaep-2);
+        F p = -0x1.643504p-10;
+        p = MAD(p, x, 0x1.553df6p-5);
+        p = MAD(p, x, -0x1.ffffbp-2);
         return p;
     } else {
-        // The weighted error is under 2^-62.
-        F p = -0x1.8ff77ad0dd2dp-37d;
-        p = MAD(p, x, 0x1.1eea7f5356a64p-29d);
-        p = MAD(p, x, -0x1.27e4f8ec75a97p-22d);
-        p = MAD(p, x, 0x1.a01a019df7d0ep-16d);
-        p = MAD(p, x, -0x1.6c16c16c15ef7p-10d);
-        p = MAD(p, x, 0x1.5555555555552p-5d);
-        p = MAD(p, x, -0x1p-1d);
+        // The weighted error is under 2^-53.
+        F p = 0x1.1b7c9453742a1p-29d;
+        p = MAD(p, x, -0x1.27df12d878d47p-22d);
+        p = MAD(p, x, 0x1.a019f79bb08e3p-16d);
+        p = MAD(p, x, -0x1.6c16c163781b8p-10d);
+        p = MAD(p, x, 0x1.555555554e7a8p-5d);
+        p = MAD(p, x, -0x1.fffffffffff8bp-2d);
         return p;
     }
 }
@@ -79,17 +78,17 @@ template <typename F> static inline F __tan_denominator(F x) {
 template <typename F> static inline F __tan_numerator(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-20.
-        F p = -0x1.8615e2p-4;
+        F p = -0x1.8615dcp-4;
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-29.
-        F p = 0x1.156adap-10;
+        F p = 0x1.156adcp-10;
         p = MAD(p, x, -0x1.c71c78p-4);
         return p;
     } else {
         // The weighted error is under 2^-60.
-        F p = 0x1.f28db631f1bfbp-26d;
-        p = MAD(p, x, -0x1.e20001e1ecaecp-16d);
+        F p = 0x1.f28db631f4b49p-26d;
+        p = MAD(p, x, -0x1.e20001e1ecaf3p-16d);
         p = MAD(p, x, 0x1.0101010100fa4p-8d);
         p = MAD(p, x, -0x1.1919191919191p-3d);
         return p;

@@ -16,10 +16,10 @@ template <typename F> static inline F __sinh_series(F x) {
         return p;
     } else {
         // The weighted error is under 2^-61.
-        F p = 0x1.af5fdec213574p-26d;
-        p = MAD(p, x, 0x1.71ddf7b6b577ap-19d);
-        p = MAD(p, x, 0x1.a01a01b01f41dp-13d);
-        p = MAD(p, x, 0x1.111111110f62ap-7d);
+        F p = 0x1.af5ff31d62aa8p-26d;
+        p = MAD(p, x, 0x1.71ddf7acddb26p-19d);
+        p = MAD(p, x, 0x1.a01a01b0222b3p-13d);
+        p = MAD(p, x, 0x1.111111110f626p-7d);
         p = MAD(p, x, 0x1.5555555555559p-3d);
         return p;
     }
@@ -29,7 +29,7 @@ template <typename F> static inline F __sinh_series(F x) {
 template <typename F> static inline F __cosh_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-23.
-        F p = 0x1.573ec2p-5;
+        F p = 0x1.573ecp-5;
         p = MAD(p, x, 0x1.fffdb8p-2);
         return p;
     } else if (IS_FLOAT) {
@@ -40,10 +40,10 @@ template <typename F> static inline F __cosh_series(F x) {
         return p;
     } else {
         // The weighted error is under 2^-57.
-        F p = 0x1.28b1a14ea3c1ep-22d;
-        p = MAD(p, x, 0x1.a019951260591p-16d);
-        p = MAD(p, x, 0x1.6c16c1863b423p-10d);
-        p = MAD(p, x, 0x1.555555554fd67p-5d);
+        F p = 0x1.28b1afb4abf68p-22d;
+        p = MAD(p, x, 0x1.a01995048394cp-16d);
+        p = MAD(p, x, 0x1.6c16c1863f53cp-10d);
+        p = MAD(p, x, 0x1.555555554fd5cp-5d);
         p = MAD(p, x, 0x1.000000000000cp-1d);
         return p;
     }
