@@ -34,8 +34,12 @@ func (c compiler) stem(k kernel) string {
 	return filepath.Join(buildDir, c.target, c.name, k.name)
 }
 
+// portableNames spells targets in the way that both old and new ispc accept.
+var portableNames = strings.NewReplacer("skx-x4", "skx-i32x4", "skx-x8", "skx-i32x8", "skx-x16", "skx-i32x16",
+	"skx-x32", "skx-i16x32", "skx-x64", "skx-i8x64")
+
 func (c compiler) command(k kernel) []string {
-	command := []string{c.path, "--target=" + c.target, "-O2", "--pic", "--woff"}
+	command := []string{c.path, "--target=" + portableNames.Replace(c.target), "-O2", "--pic", "--woff"}
 	if strings.HasPrefix(c.target, "neon") {
 		command = append(command, "--arch=aarch64")
 	}
@@ -59,16 +63,12 @@ func (t twinOf) object(k kernel) (string, error) {
 type scalarC struct{}
 
 func (scalarC) object(k kernel) (string, error) {
-	clang, err := findLLVMTool("clang")
-	if err != nil {
-		return "", err
-	}
 	stem := filepath.Join(buildDir, "c", k.name)
 	if err := writeFile(stem+".cpp", k.scalarSource()); err != nil {
 		return "", err
 	}
-	return stem + ".o", produce(stem+".o", []string{stem + ".cpp", kernelDir + "/scalar.h"},
-		clang, "-O3", "-march=native", "-fno-math-errno", "-fPIC", "-w", "-Wno-narrowing",
+	return stem + ".o", produceWithLLVM(stem+".o", []string{stem + ".cpp", kernelDir + "/scalar.h"},
+		"clang", "-O3", "-march=native", "-fno-math-errno", "-fPIC", "-w", "-Wno-narrowing",
 		"-I", kernelDir, "-c", stem+".cpp", "-o", stem+".o")
 }
 

@@ -14,8 +14,12 @@ type size struct {
 	elements []int
 }
 
+const cacheSize, memorySize = 1 << 14, 1 << 22
+
+var tinySizes = []int{1, 3, 7, 16, 33, 100}
+
 func parseSizes(names []string) ([]size, error) {
-	named := map[string][]int{"cache": {1 << 14}, "memory": {1 << 22}, "tiny": {1, 3, 7, 16, 33, 100}}
+	named := map[string][]int{"cache": {cacheSize}, "memory": {memorySize}, "tiny": tinySizes}
 	var sizes []size
 	for _, name := range names {
 		if elements := named[name]; elements != nil {

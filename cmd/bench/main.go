@@ -32,20 +32,22 @@ type options struct {
 	spmdc   string
 	flags   string
 	chart   string
+	model   string
 	millis  float64
 }
 
 func parseOptions() options {
 	var o options
-	pflag.StringSliceVarP(&o.reports, "report", "r", []string{"speed"}, "any of speed, twins, ablation, compile")
+	pflag.StringSliceVarP(&o.reports, "report", "r", []string{"speed"}, "any of speed, twins, ablation, compile, and under emulation agree, estimate")
 	pflag.StringSliceVarP(&o.sizes, "size", "n", []string{"cache"}, "any of cache, memory, tiny, or numbers of elements")
 	pflag.StringSliceVarP(&o.peers, "peer", "p", []string{"ispc"}, "any of ispc, best (ispc at its best width), c")
 	pflag.StringArrayVarP(&o.against, "against", "a", nil, "add as a peer spmdc with these further `flags`")
 	pflag.StringSliceVar(&o.passes, "pass", nil, "the passes that the ablation report switches off (default all)")
-	pflag.StringVarP(&o.target, "target", "t", "host", "the target for both compilers")
+	pflag.StringVarP(&o.target, "target", "t", "", "the target for both compilers (default: the best here that both know)")
 	pflag.StringVar(&o.spmdc, "spmdc", "", "the compiler to measure (default: build ./cmd/spmdc)")
 	pflag.StringVarP(&o.flags, "flags", "f", "", "further flags for spmdc")
 	pflag.StringVar(&o.chart, "chart", "", "draw the speed report in this SVG `file`")
+	pflag.StringVar(&o.model, "model", "", "the `processor` that estimates are for (default icelake-server or neoverse-n1)")
 	pflag.Float64Var(&o.millis, "time", 20, "`milliseconds` of timing for each build at each size")
 	pflag.Usage = func() {
 		fmt.Fprint(os.Stderr, "usage: bench [flags] [kernel or batch...]\n\n",
@@ -67,10 +69,12 @@ func main() {
 // session is one run of the benchmark.
 type session struct {
 	options
-	kernels  []kernel
-	ours     compiler
-	ispc     compiler
-	failures []error
+	machine     *targets.Target
+	kernels     []kernel
+	ours        compiler
+	ispc        compiler
+	ispcVersion string
+	failures    []error
 }
 
 func run(o options) error {
@@ -78,19 +82,27 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	reports := map[string]func() error{
-		"speed":    s.reportSpeed,
-		"twins":    s.reportTwins,
-		"ablation": s.reportAblation,
-		"compile":  s.reportCompileTime,
+	reports := map[string]struct {
+		print func() error
+		timed bool
+	}{
+		"speed":    {s.reportSpeed, true},
+		"twins":    {s.reportTwins, true},
+		"ablation": {s.reportAblation, true},
+		"compile":  {s.reportCompileTime, false},
+		"agree":    {s.reportAgreement, false},
+		"estimate": {s.reportEstimates, false},
 	}
 	for _, name := range o.reports {
-		if reports[name] == nil {
+		if report, ok := reports[name]; !ok {
 			return fmt.Errorf("there is no report %q", name)
+		} else if report.timed && !s.machine.RunsOnHost() {
+			return fmt.Errorf("this processor cannot run %s; try --report=agree,estimate", s.target)
 		}
 	}
+	fmt.Printf("Compared with ispc %s.\n", s.ispcVersion)
 	for _, name := range o.reports {
-		if err := reports[name](); err != nil {
+		if err := reports[name].print(); err != nil {
 			return err
 		}
 	}
@@ -105,11 +117,6 @@ func newSession(o options) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	target, err := targets.Lookup(o.target)
-	if err != nil {
-		return nil, err
-	}
-	o.target = target.Name
 	if o.spmdc == "" {
 		o.spmdc = buildDir + "/spmdc"
 		if _, err := execute("go", "build", "-o", o.spmdc, "./cmd/spmdc"); err != nil {
@@ -120,11 +127,22 @@ func newSession(o options) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
+	target, err := chooseTarget(o.target, ispc)
+	if err != nil {
+		return nil, err
+	}
+	o.target = target.Name
+	banner, err := execute(ispc, "--version")
+	if err != nil {
+		return nil, err
+	}
 	return &session{
-		options: o,
-		kernels: kernels,
-		ours:    compiler{name: "spmdc", path: o.spmdc, target: o.target, flags: strings.Fields(o.flags)},
-		ispc:    compiler{name: "ispc", path: ispc, target: o.target},
+		options:     o,
+		machine:     target,
+		ispcVersion: versionPattern.FindString(banner),
+		kernels:     kernels,
+		ours:        compiler{name: "spmdc", path: o.spmdc, target: o.target, flags: strings.Fields(o.flags)},
+		ispc:        compiler{name: "ispc", path: ispc, target: o.target},
 	}, nil
 }
 

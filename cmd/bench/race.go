@@ -48,6 +48,14 @@ func parseOutcomes(output string, want int) ([]outcome, error) {
 	return outcomes, nil
 }
 
+func decimals(numbers []int) []string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.Itoa(n)
+	}
+	return texts
+}
+
 // race times objects of one kernel against each other and compares their outputs
 // with ispc's. The result is indexed by number of elements, then by object.
 // Objects with the same bytes are timed once, so their ratio is exactly 1.
@@ -61,13 +69,9 @@ func (s *session) race(k kernel, objects []string, elements []int) ([][]outcome,
 	if err != nil {
 		return nil, err
 	}
-	counts := make([]string, len(elements))
-	for i, n := range elements {
-		counts[i] = strconv.Itoa(n)
-	}
 	millis := s.millis / float64(len(elements))
 	output, err := execute(append([]string{harness, k.bufferList(), fmt.Sprint(k.tolerance), fmt.Sprint(millis),
-		strings.Join(counts, ",")}, libraries...)...)
+		strings.Join(decimals(elements), ",")}, libraries...)...)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (s *session) reportSpeed() error {
 	if s.chart == "" {
 		return nil
 	}
-	caption := fmt.Sprintf("Speed-up over %s on the same source (%s, %s)", peers[0].title, s.target, sizes[0].title)
+	caption := fmt.Sprintf("Speed-up over %s on the same source (%s, %s size, ispc %s)", peers[0].title, s.target, sizes[0].title, s.ispcVersion)
 	return writeFile(s.chart, drawChart(caption, bars))
 }
 
