@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"spmdc/cmd/internal/toolchain"
 )
 
 // A builder turns a kernel into an object file.
@@ -97,7 +99,7 @@ func sharedObject(object, entry string) (string, error) {
 
 // disassemble leaves a listing beside an object, for whoever is tuning.
 func disassemble(object string) error {
-	listing, err := execute("objdump", "-dr", "--no-show-raw-insn", object)
+	listing, err := toolchain.Execute("objdump", "-dr", "--no-show-raw-insn", object)
 	if err != nil {
 		return err
 	}

@@ -7,20 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-)
 
-// execute runs a command and returns its standard output.
-func execute(command ...string) (string, error) {
-	output, err := exec.Command(command[0], command[1:]...).Output()
-	if exit, ok := err.(*exec.ExitError); ok {
-		err = fmt.Errorf("%w\n%s", err, bytes.TrimSpace(exit.Stderr))
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", strings.Join(command, " "), err)
-	}
-	return string(output), nil
-}
+	"spmdc/cmd/internal/toolchain"
+)
 
 // produce runs a command that writes output, unless the command, its program
 // and its inputs are what they were the last time.
@@ -36,7 +25,7 @@ func produce(output string, inputs []string, command ...string) error {
 	if err := writeFile(keyFile, ""); err != nil {
 		return err
 	}
-	if _, err := execute(command...); err != nil {
+	if _, err := toolchain.Execute(command...); err != nil {
 		return err
 	}
 	return writeFile(keyFile, string(key))

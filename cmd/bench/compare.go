@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -93,7 +94,7 @@ func (s *session) time(k kernel, objects []string, owners, elements []int, owner
 		best := unmeasured(ownerCount)
 		for i, o := range outcomes {
 			switch err := o.check(k, elements[row]); {
-			case err != nil && strings.Contains(objects[i], "/"+s.ours.name):
+			case err != nil && strings.HasPrefix(filepath.Base(filepath.Dir(objects[i])), s.ours.name):
 				return nil, fmt.Errorf("%s: %w", objects[i], err)
 			case err != nil:
 				fmt.Fprintf(os.Stderr, "bench: leaving out %s: %v\n", objects[i], err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"spmdc/cmd/internal/toolchain"
 	"spmdc/targets"
 )
 
@@ -21,7 +22,7 @@ func (s *session) newEmulator() (emulator, error) {
 		return emulator{targets.AArch64, "aarch64-linux-gnu-gcc", []string{"qemu-aarch64"}}, nil
 	}
 	const path = buildDir + "/emulate"
-	_, err := execute("go", "build", "-o", path, "./cmd/emulate")
+	_, err := toolchain.Execute("go", "build", "-o", path, "./cmd/emulate")
 	return emulator{targets.X86_64, "cc", []string{path}}, err
 }
 
@@ -94,7 +95,7 @@ func (s *session) emulate(e emulator, k kernel, elements []int) ([]outcome, erro
 	if err != nil {
 		return nil, err
 	}
-	output, err := execute(slices.Concat(e.command, []string{program, k.bufferList(), fmt.Sprint(k.tolerance)}, decimals(elements))...)
+	output, err := toolchain.Execute(slices.Concat(e.command, []string{program, k.bufferList(), fmt.Sprint(k.tolerance)}, decimals(elements))...)
 	if err != nil {
 		return nil, err
 	}

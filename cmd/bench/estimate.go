@@ -11,11 +11,15 @@ import (
 	"strconv"
 	"strings"
 
+	"spmdc/cmd/internal/toolchain"
 	"spmdc/targets"
 )
 
 // tracedSize is the least size at which every kernel has whole rows to work on.
-const tracedSize = 2048
+const tracedSize = 1280
+
+// llvm-mca is slow, so of a long trace it gets only evenly spaced windows.
+const windows, windowLength = 12, 2500
 
 // reportEstimates records the instructions that each build executes under an
 // emulator and asks llvm-mca how many cycles that sequence would take.
@@ -70,14 +74,13 @@ func (e emulator) trace(program string, k kernel) (reference, candidate []string
 		return nil, nil, err
 	}
 	logFile := program + ".steps"
-	command, pattern := append(slices.Clone(e.command), "--steps", logFile), regexp.MustCompile(`(\w+)\n`)
+	command := append(slices.Clone(e.command), "--steps", logFile)
 	if e.arch == targets.AArch64 {
 		// The variable's name depends on qemu's version. The filter leaves out the harness.
 		command = slices.Concat([]string{"env", "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1"}, e.command,
 			[]string{"-d", "exec,nochain", "-dfilter", "0x" + marks[0] + "..0xffffffff", "-D", logFile})
-		pattern = regexp.MustCompile(`\[\w+/0*(\w+)/`)
 	}
-	if _, err := execute(append(command, program, k.bufferList(), "trace", strconv.Itoa(tracedSize))...); err != nil {
+	if _, err := toolchain.Execute(append(command, program, k.bufferList(), "trace", strconv.Itoa(tracedSize))...); err != nil {
 		return nil, nil, err
 	}
 	log, err := os.ReadFile(logFile)
@@ -85,8 +88,12 @@ func (e emulator) trace(program string, k kernel) (reference, candidate []string
 		return nil, nil, err
 	}
 	var steps []string
-	for _, match := range pattern.FindAllSubmatch(log, -1) {
-		steps = append(steps, string(match[1]))
+	for line := range strings.Lines(string(log)) {
+		if e.arch == targets.AArch64 { // Trace 0: host [flags/address/flags/flags] symbol
+			_, line, _ = strings.Cut(line, "/")
+			line, _, _ = strings.Cut(line, "/")
+		}
+		steps = append(steps, strings.TrimSpace(strings.TrimLeft(line, "0")))
 	}
 	first, second, end := slices.Index(steps, marks[0]), slices.Index(steps, marks[1]), slices.Index(steps, marks[2])
 	if first < 0 || second < first || end < second {
@@ -112,24 +119,39 @@ func addressesOf(program string, names ...string) ([]string, error) {
 }
 
 var (
-	listingLine  = regexp.MustCompile(`(?m)^ *([0-9a-f]+):\s+(.*?)(?:\s+(?:# |//).*)?$`)
 	branchTarget = regexp.MustCompile(`0x[0-9a-f]+ <.*>`)
 	cyclesLine   = regexp.MustCompile(`Total Cycles: +(\d+)`)
 )
 
-// parseListing maps each address in llvm-objdump's output to text that assembles.
+// parseListing maps each address in llvm-objdump's output to its instruction.
 func parseListing(listing string) map[string]string {
 	instructions := map[string]string{}
-	for _, match := range listingLine.FindAllStringSubmatch(listing, -1) {
-		instructions[match[1]] = branchTarget.ReplaceAllString(match[2], "target")
+	for line := range strings.Lines(listing) {
+		if address, instruction, ok := strings.Cut(line, ": "); ok {
+			instructions[strings.TrimSpace(address)] = instruction
+		}
 	}
 	return instructions
 }
 
+// sampleSteps returns a short trace whole, and windows of a long one.
+func sampleSteps(steps []string) []string {
+	if len(steps) <= windows*windowLength {
+		return steps
+	}
+	var sample []string
+	for i := range windows {
+		start := (2*i+1)*len(steps)/(2*windows) - windowLength/2
+		sample = append(sample, steps[start:start+windowLength]...)
+	}
+	return sample
+}
+
 func (e emulator) countCycles(path string, steps []string, instructions map[string]string, model string) (float64, error) {
 	var assembly strings.Builder
-	for _, address := range steps {
-		assembly.WriteString(instructions[address] + "\n")
+	sample := sampleSteps(steps)
+	for _, address := range sample {
+		assembly.WriteString(branchTarget.ReplaceAllString(instructions[address], "target"))
 	}
 	if err := writeFile(path, assembly.String()); err != nil {
 		return 0, err
@@ -144,5 +166,6 @@ func (e emulator) countCycles(path string, steps []string, instructions map[stri
 	if match == nil {
 		return 0, fmt.Errorf("llvm-mca gave no cycle count for %s", path)
 	}
-	return strconv.ParseFloat(match[1], 64)
+	cycles, err := strconv.ParseFloat(match[1], 64)
+	return cycles * float64(len(steps)) / float64(len(sample)), err
 }

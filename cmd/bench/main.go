@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"spmdc/cmd/internal/toolchain"
 	"spmdc/targets"
 )
 
@@ -118,12 +119,11 @@ func newSession(o options) (*session, error) {
 		return nil, err
 	}
 	if o.spmdc == "" {
-		o.spmdc = buildDir + "/spmdc"
-		if _, err := execute("go", "build", "-o", o.spmdc, "./cmd/spmdc"); err != nil {
+		if o.spmdc, err = toolchain.BuildSPMDC(buildDir); err != nil {
 			return nil, err
 		}
 	}
-	ispc, err := findISPC()
+	ispc, err := toolchain.FindISPC()
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +132,7 @@ func newSession(o options) (*session, error) {
 		return nil, err
 	}
 	o.target = target.Name
-	banner, err := execute(ispc, "--version")
+	banner, err := toolchain.Execute(ispc, "--version")
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"spmdc/cmd/internal/toolchain"
 )
 
 // outcome is how one object did at one number of elements.
@@ -70,7 +72,7 @@ func (s *session) race(k kernel, objects []string, elements []int) ([][]outcome,
 		return nil, err
 	}
 	millis := s.millis / float64(len(elements))
-	output, err := execute(append([]string{harness, k.bufferList(), fmt.Sprint(k.tolerance), fmt.Sprint(millis),
+	output, err := toolchain.Execute(append([]string{harness, k.bufferList(), fmt.Sprint(k.tolerance), fmt.Sprint(millis),
 		strings.Join(decimals(elements), ",")}, libraries...)...)
 	if err != nil {
 		return nil, err

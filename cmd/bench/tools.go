@@ -2,36 +2,13 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 
+	"spmdc/cmd/internal/toolchain"
 	"spmdc/targets"
 	"spmdc/targets/llvm"
 )
-
-// findISPC returns $ISPC, or else conda-forge's ispc, which it installs once.
-func findISPC() (string, error) {
-	if path := os.Getenv("ISPC"); path != "" {
-		return exec.LookPath(path)
-	}
-	const prefix = "./" + buildDir + "/conda"
-	const path = prefix + "/bin/ispc"
-	if exists(path) {
-		return path, nil
-	}
-	for _, conda := range []string{"micromamba", "mamba", "conda"} {
-		if _, err := exec.LookPath(conda); err == nil {
-			fmt.Fprintf(os.Stderr, "bench: ISPC is not set, so installing conda-forge's ispc in %s\n", prefix)
-			_, err := execute(conda, "create", "-y", "-p", prefix, "-c", "conda-forge", "ispc")
-			return path, err
-		}
-	}
-	return "", errors.New("set ISPC to the ispc to compare with, or install micromamba to use conda-forge's")
-}
 
 var versionPattern = regexp.MustCompile(`\d+\.\d+\.\w+`)
 
@@ -42,7 +19,7 @@ func chooseTarget(name, ispc string) (*targets.Target, error) {
 	if err != nil || name != "" {
 		return target, err
 	}
-	help, err := execute(ispc, "--help")
+	help, err := toolchain.Execute(ispc, "--help")
 	switch {
 	case err != nil || strings.Contains(help, target.ISA.Name+"-"):
 		return target, err
@@ -63,13 +40,13 @@ func llvmCommand(name string, arguments []string) ([]string, error) {
 	return append([]string{tools.Tool(name)}, arguments...), nil
 }
 
-// runLLVM is execute for one of LLVM's programs.
+// runLLVM is toolchain.Execute for one of LLVM's programs.
 func runLLVM(name string, arguments ...string) (string, error) {
 	command, err := llvmCommand(name, arguments)
 	if err != nil {
 		return "", err
 	}
-	return execute(command...)
+	return toolchain.Execute(command...)
 }
 
 // produceWithLLVM is produce for one of LLVM's programs.
