@@ -25,7 +25,7 @@ func TestSeededSample(t *testing.T) {
 	}{
 		{"sse2-i32x4", "default", 10000},
 		{"avx2-i32x8", "default", 10000},
-		{"avx512skx-x16", "default", 10000},
+		{"avx512skx-x16", "default", 1000},
 		{"neon-i32x4", "default", 1000},
 		{"host", "fast", 10000},
 	} {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -37,43 +36,72 @@ func newWorkshop(folder, spmdc string) (workshop, error) {
 
 // subject is the library as compiled for one target.
 type subject struct {
-	target  *targets.Target
-	mathLib string
-	library string   // a shared object with the kernels
-	sampler []string // the command that runs c/sample.c
+	target   *targets.Target
+	mathLib  string
+	stem     string   // the start of its files' paths
+	cc       string   // the C compiler for its architecture
+	emulator []string // the command that runs its programs, if this processor cannot
 }
 
-// build compiles the kernels of some functions.
-func (w workshop) build(targetName, mathLib string, functions []mathfn.Function) (subject, error) {
+// library is the shared object that holds the kernels.
+func (s subject) library() string { return s.stem + ".so" }
+
+func (s subject) source(name string) string { return filepath.Join(filepath.Dir(s.stem), "c", name) }
+
+func (w workshop) newSubject(targetName, mathLib string) (subject, error) {
 	target, err := targets.Lookup(targetName)
 	if err != nil {
 		return subject{}, err
 	}
-	cc, emulator := "cc", []string(nil)
-	if target.Arch == targets.AArch64 && runtime.GOARCH != "arm64" {
-		cc, emulator = "aarch64-linux-gnu-gcc", []string{"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"}
-	} else if !target.RunsOnHost() {
-		return subject{}, fmt.Errorf("%w %s", errCannotRun, target.Name)
-	}
-	stem := filepath.Join(w.folder, target.Name+"-"+mathLib)
-	if err := os.WriteFile(stem+".ispc", []byte(kernelSource(functions)), 0o666); err != nil {
-		return subject{}, err
-	}
-	// Linking with no libraries shows that the kernels are freestanding.
-	libraries := "-nostdlib"
-	if mathLib == "system" {
-		libraries = "-lm"
-	}
-	for _, command := range [][]string{
-		{w.spmdc, "--target=" + target.Name, "--math-lib=" + mathLib, "-O2", "--pic", "--woff", stem + ".ispc", "-o", stem + ".o"},
-		{cc, "-shared", "-Wl,-z,defs", stem + ".o", libraries, "-o", stem + ".so"},
-		{cc, "-O1", filepath.Join(w.folder, "c", "sample.c"), "-lm", "-o", stem},
-	} {
-		if _, err := toolchain.Execute(command...); err != nil {
-			return subject{}, err
+	s := subject{target: target, mathLib: mathLib, stem: filepath.Join(w.folder, target.Name+"-"+mathLib), cc: "cc"}
+	switch {
+	case target.RunsOnHost():
+	case target.Arch == targets.AArch64:
+		s.cc, s.emulator = "aarch64-linux-gnu-gcc", []string{"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"}
+	default:
+		if s.emulator = strings.Fields(os.Getenv("SPMDC_X86_EMULATOR")); len(s.emulator) == 0 {
+			return s, fmt.Errorf("%w %s, and SPMDC_X86_EMULATOR is not set", errCannotRun, target.Name)
 		}
 	}
-	return subject{target, mathLib, stem + ".so", slices.Concat(emulator, []string{stem})}, nil
+	return s, nil
+}
+
+// build compiles the kernels of some functions, and c/sample.c to run them.
+func (w workshop) build(targetName, mathLib string, functions []mathfn.Function) (subject, error) {
+	s, err := w.newSubject(targetName, mathLib)
+	if err != nil {
+		return s, err
+	}
+	if err := os.WriteFile(s.stem+".ispc", []byte(kernelSource(functions)), 0o666); err != nil {
+		return s, err
+	}
+	for _, command := range [][]string{
+		{w.spmdc, "--target=" + s.target.Name, "--math-lib=" + mathLib, "-O2", "--pic", "--woff", s.stem + ".ispc", "-o", s.stem + ".o"},
+		// Linking with no libraries shows that the kernels are freestanding.
+		{s.cc, "-shared", "-nostdlib", "-Wl,-z,defs", s.stem + ".o", "-o", s.library()},
+		{s.cc, "-O1", "-c", s.source("sample.c"), "-o", s.stem + "-sample.o"},
+		{s.cc, s.stem + "-sample.o", "-lm", "-o", s.stem},
+	} {
+		if _, err := toolchain.Execute(command...); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+// runSampler runs c/sample.c on a request for the kernels whose names start with prefix.
+func (s subject) runSampler(prefix string, request []byte, arguments ...string) ([]byte, error) {
+	if s.emulator != nil && s.target.Arch == targets.X86_64 {
+		if err := os.WriteFile(s.stem+".request", request, 0o666); err != nil {
+			return nil, err
+		}
+		if _, err := toolchain.Execute(s.cc, "-static", "-Wl,--wrap=dlopen,--wrap=dlsym", "-DPREFIX="+prefix,
+			fmt.Sprintf("-DREQUEST=%q", s.stem+".request"), s.source("standalone.c"),
+			s.stem+"-sample.o", s.stem+".o", "-lm", "-o", s.stem); err != nil {
+			return nil, err
+		}
+	}
+	return toolchain.Pipe(request, slices.Concat(s.emulator, []string{s.stem, s.library()}, arguments)...)
 }
 
 // buildSweeper compiles c/sweep.c, which needs SLEEF and AVX2.

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"spmdc/cmd/internal/mathfn"
 )
@@ -69,7 +70,7 @@ func specialInputs(f mathfn.Function, t format) []input {
 	var inputs []input
 	for _, x := range values {
 		if !f.Binary() {
-			inputs = append(inputs, input{x: x, special: exact(x) && !(f.Estimated() && math.Abs(x) == 1)})
+			inputs = append(inputs, input{x: x, special: exact(x) && (math.Abs(x) != 1 || strings.HasPrefix(f.Name, "log") || f.Name == "acos")})
 			continue
 		}
 		for _, y := range values {

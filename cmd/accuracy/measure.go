@@ -70,8 +70,7 @@ func (s subject) evaluate(f mathfn.Function, t format, inputs []input) ([]outcom
 	if err != nil {
 		return nil, err
 	}
-	reply, err := toolchain.Pipe(request, slices.Concat(s.sampler,
-		[]string{s.library, f.Name, t.name, strconv.FormatBool(f.Estimated()), strconv.Itoa(len(inputs))})...)
+	reply, err := s.runSampler(f.Name+"_"+t.name, request, f.Name, t.name, strconv.FormatBool(f.Estimated()), strconv.Itoa(len(inputs)))
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +118,7 @@ func mustBeExact(f mathfn.Function, want float64) bool {
 func sweep(sweeper string, f mathfn.Function, stride int, subjects []subject) ([]worst, error) {
 	command := []string{sweeper, f.Name, strconv.FormatBool(f.Estimated()), strconv.Itoa(stride)}
 	for _, s := range subjects {
-		command = append(command, s.library)
+		command = append(command, s.library())
 	}
 	output, err := toolchain.Execute(command...)
 	if err != nil {

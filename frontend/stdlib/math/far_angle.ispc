@@ -16,12 +16,13 @@ GENERIC I __turn_digits(I bit) {
     return SHL(first, shift) | SHR(SHR(second, 1), WIDTH - 1 - shift);
 }
 
-// Writes an x of at least 1 as n pi/2 + r, gives r, and sets quadrant to n modulo 4.
+// Writes an x of at least 1 as n pi/2 + r + r_tail, gives r, and sets quadrant to n
+// modulo 4.
 //
 // This is Payne and Hanek's method. With |x| = m 2^e for a whole m, the first e
 // digits of 1/(2 pi) add only whole turns, so m times the next three words gives
 // the fraction of a turn, to two words.
-GENERIC F __reduce_far_angle(F x, I &quadrant) {
+GENERIC F __reduce_far_angle(F x, I &quadrant, F &r_tail) {
     I bits = TO_BITS(MAX(ABS(x), 1));
     I m = (bits & FRACTION_MASK) + FRACTION_MASK + 1;
     I start = SHR(bits, FRACTION_BITS) + (WIDTH - BIAS - FRACTION_BITS);
@@ -41,7 +42,7 @@ GENERIC F __reduce_far_angle(F x, I &quadrant) {
     F b = (F)(SHR(SHL(high, WIDTH - spare), spare) | SHR(low, 2 * spare)) * POW2(2 + 2 * spare - 2 * WIDTH);
     F c = (F)(low & (SHL(1, 2 * spare) - 1)) * POW2(2 - 2 * WIDTH);
     F head = a + b, tail = a - head + b + c;
-    F product = head * HALF_PI_1;
-    F r = product + MAD(tail, HALF_PI_1, MAD(head, HALF_PI_2, FUSED(head, HALF_PI_1, -product)));
-    return FROM_BITS(TO_BITS(r) ^ SIGN_OF(x)) + (x - x); // a NaN unless x is finite
+    F r = head * HALF_PI_1, sign = OR_SIGN(1, x) + (x - x); // a NaN unless x is finite
+    r_tail = sign * MAD(tail, HALF_PI_1, MAD(head, HALF_PI_2, FUSED(head, HALF_PI_1, -r)));
+    return sign * r;
 }
