@@ -28,3 +28,14 @@ func (t *DataType) ScalarName() string {
 	}
 	return [NumTypes]string{Bool: "bool", F16: "float16", F32: "float", F64: "double"}[t.Scalar]
 }
+
+// InstanceName marks the name of a struct if t is a varying or soa instance of it.
+func (t *DataType) InstanceName(name string) string {
+	switch {
+	case t.Lanes > 0:
+		return fmt.Sprintf("v%d_varying_%s", t.Lanes, name)
+	case t.SOA > 0:
+		return fmt.Sprintf("%s_SOA%d", name, t.SOA)
+	}
+	return name
+}

@@ -208,13 +208,7 @@ func typeName(t *spmdcfg.DataType) string {
 	if name == "" {
 		name = anonymousName(t)
 	}
-	switch {
-	case t.Lanes > 0:
-		return fmt.Sprintf("v%d_varying_%s", t.Lanes, name)
-	case t.SOA > 0:
-		return fmt.Sprintf("%s_SOA%d", name, t.SOA)
-	}
-	return name
+	return t.InstanceName(name)
 }
 
 // anonymousName depends on the type's contents alone, so that headers agree on it.

@@ -26,15 +26,14 @@ const (
 
 // Options say what to make of a module.
 type Options struct {
-	Target     *targets.Target
-	Level      int // 0 to 3
-	Format     Format
-	Verify     bool     // check the optimised module too; the input is always checked
-	NoUnroll   bool     // leave loops rolled
-	OSVersion  string   // the oldest release of an Apple system to run on
-	Features   []string // more of LLVM's target features, such as +reserve-x18
-	Attributes []string // for every function, such as sspstrong
-	Flags      []string // more arguments for llc
+	Target    *targets.Target
+	Level     int // 0 to 3
+	Format    Format
+	Verify    bool     // check the optimised module too; the input is always checked
+	NoUnroll  bool     // leave loops rolled
+	OSVersion string   // the oldest release of an Apple system to run on
+	Features  []string // more of LLVM's target features, such as +reserve-x18
+	Flags     []string // more arguments for llc
 }
 
 // Error is the failure of one of LLVM's programs.
@@ -51,7 +50,7 @@ func (e *Error) Error() string {
 // Compile optimises a module, given as text, and gives it in the chosen format.
 func (t *Tools) Compile(ctx context.Context, ir []byte, o Options) ([]byte, error) {
 	var stages [][]string
-	if o.Level > 0 || o.Format >= Bitcode || len(o.Attributes) > 0 {
+	if o.Level > 0 || o.Format >= Bitcode {
 		stages = append(stages, o.opt())
 	}
 	if o.Format < Bitcode {
@@ -79,12 +78,8 @@ func (o Options) machine() []string {
 
 func (o Options) opt() []string {
 	args := slices.Concat([]string{"opt", o.triple()}, o.machine(), optTuning())
-	pipeline := "forceattrs"
-	for _, attribute := range o.Attributes {
-		args = append(args, "-force-attribute="+attribute)
-	}
 	if o.Level > 0 {
-		pipeline += "," + passes(o.Level)
+		args = append(args, "-passes="+passes(o.Level))
 	}
 	if o.NoUnroll {
 		args = append(args, "-disable-loop-unrolling")
@@ -92,7 +87,7 @@ func (o Options) opt() []string {
 	if o.Format == Text {
 		args = append(args, "-S")
 	}
-	return append(args, "-passes="+pipeline)
+	return args
 }
 
 // llc gives the command, short of the machine, for a module that opt has checked or not.
