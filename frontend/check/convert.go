@@ -20,8 +20,8 @@ const (
 	widens       cost = 8 // no value is lost
 	broadcasts   cost = 16
 	converts     cost = 32
-	widensToAll  cost = 36
-	convertToAll cost = 40
+	widensToAll  cost = 64
+	convertToAll cost = 128
 	lastResort   cost = 256
 	impossible   cost = -1
 )
@@ -193,7 +193,7 @@ func isWidening(from, to *types.Type) bool {
 	case a.IsFloat() == b.IsFloat():
 		return a.Bits() <= b.Bits()
 	}
-	return b.IsFloat() && a.Bits() <= 16 && a.Bits() < b.Bits()
+	return b.IsFloat() && a.Bits() <= 16
 }
 
 func pointerCost(from, to *types.Type) cost {

@@ -78,7 +78,9 @@ func (c *checker) exprOfForm(e syntax.Expr) *typed.Expr {
 	case *syntax.IntLit:
 		return integerLiteral(e)
 	case *syntax.FloatLit:
-		return floatLiteral(e)
+		x := floatLiteral(e)
+		x.Literal = true
+		return x
 	case *syntax.BoolLit:
 		return boolConstant(e.Value)
 	case *syntax.NullLit:
@@ -187,7 +189,10 @@ func (c *checker) read(x *typed.Expr) *typed.Expr {
 	case x.Type.Kind != types.Struct:
 	case !x.Type.IsComplete():
 		return c.fail(x, "cannot use a value of type '%s'%s", x.Type, whyIncomplete(x.Type))
-	case x.Scattered && c.layout.HoldsUniform(x.Type):
+	case !x.Scattered || !c.layout.HoldsUniform(x.Type):
+	case x.Kind == typed.Deref && x.Args[0].Kind != typed.Step:
+		c.warnf(x, "the uniform members of '%s' are read through the pointer of the first active lane only", x.Type.BaseName())
+	default:
 		d := c.errorf(x, "cannot read a whole '%s' from a different address in each lane, because it has a uniform member",
 			x.Type.BaseName())
 		c.explainVarying(d, x).Notef(x.Type.Record.Pos, "read the members one by one, or leave 'uniform' off them here")

@@ -26,11 +26,9 @@ func (c *checker) initialiser(init syntax.Expr, t *types.Type, why purpose) *typ
 		return c.convert(c.expr(init), t, why)
 	}
 	var x *typed.Expr
-	switch {
+	switch t = t.Spread(); {
 	case t.IsInvalid():
 		return invalid()
-	case t.Rate.IsSOA():
-		return c.fail(list, "soa data cannot be initialised from a list")
 	case t.IsAggregate():
 		x = c.aggregateList(list, t, why)
 	case len(list.Elems) == 0 && t.Kind != types.Reference:
@@ -60,7 +58,7 @@ func (c *checker) aggregateList(list *syntax.InitList, t *types.Type, why purpos
 // memberInitialiser is initialiser, except that a lone zero clears a member of any type, as in C's {0}.
 func (c *checker) memberInitialiser(init syntax.Expr, t *types.Type, alone bool, why purpose) *typed.Expr {
 	if number, ok := init.(*syntax.IntLit); ok && number.Value == 0 && alone && t.Kind != types.Reference {
-		return zero(t)
+		return zero(t.Spread())
 	}
 	return c.initialiser(init, t, why)
 }

@@ -122,9 +122,9 @@ func (c *checker) switchStatement(s *syntax.SwitchStmt) {
 	tag := c.value(s.Tag)
 	switch t := tag.Type; {
 	case tag.IsInvalid():
-	case !t.IsInteger() && t.Kind != types.Bool:
+	case !t.IsArithmetic():
 		tag = c.fail(tag, "a switch needs an integer or an enum, not '%s'", describe(tag))
-	case t.IR().Bits() < 32:
+	case t.IR().Bits() < 32 || t.IsFloat():
 		tag = changeKind(tag, types.Basic(types.Int32, t.Rate))
 	}
 	choice := c.add(&typed.Stmt{Kind: typed.Switch, Pos: s.Pos, X: tag})

@@ -104,6 +104,11 @@ func (c *checker) arithmetic(op operatorAt, x, y *typed.Expr) *typed.Expr {
 		c.mismatch(op, x, y).Notef(0, "'%s' needs integers", op.symbol)
 		return invalid()
 	}
+	if o.signed.IsComparison() && t.PointsTo(types.Struct) && t.Elem.Rate.IsSOA() && !o.takesBool() {
+		// The bits of pointers into soa data are not in the order of the elements.
+		gap := node(typed.Distance, types.Basic(types.Int64, t.Rate), changeType(x, t), changeType(y, t))
+		return c.apply(op, gap.Type, gap, zero(gap.Type))
+	}
 	if o.isShift() {
 		t = t.WithComponent(x.Type.Component().WithRate(t.Rate))
 	}

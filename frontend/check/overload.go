@@ -12,7 +12,10 @@ import (
 	"spmdc/frontend/types"
 )
 
-const maxCandidates = 5 // listed under one error
+const (
+	maxCandidates  = 5       // listed under one error
+	variableWeight = 1 << 12 // of the cost of an argument that is no constant
+)
 
 // overloadedName is everything that a function's name may mean.
 type overloadedName struct {
@@ -175,6 +178,10 @@ func (c *checker) callCost(f *function, args []*typed.Expr) (total cost) {
 		if one == impossible {
 			return impossible
 		}
+		// A constant gives way to the other arguments, so that max(x, 0) has the type of x.
+		if !x.Literal && (x.Kind != typed.Const || !x.Type.IsInteger()) {
+			one *= variableWeight
+		}
 		total += one
 	}
 	return total
@@ -188,6 +195,7 @@ func (c *checker) resolve(at syntax.Node, n *overloadedName, args []*typed.Expr)
 	best := c.best(n, args)
 	switch {
 	case len(best) == 1:
+		c.warnOfNarrowing(best[0].function, args)
 		return best[0].function
 	case n.broken:
 	case len(best) == 0:
@@ -200,6 +208,21 @@ func (c *checker) resolve(at syntax.Node, n *overloadedName, args []*typed.Expr)
 		d.Notef(0, "cast the arguments to the types that you mean")
 	}
 	return nil
+}
+
+// warnOfNarrowing points out a known trap: min(x, n), with a varying float and a
+// uniform int, is cheapest as the minimum of two ints.
+func (c *checker) warnOfNarrowing(f *function, args []*typed.Expr) {
+	for i, x := range args {
+		t := f.Sig.Params[i].Type
+		if !x.Type.IsVarying() || !x.Type.IsFloat() || !t.IsInteger() {
+			continue
+		}
+		if slices.ContainsFunc(args, func(y *typed.Expr) bool { return y.Type.Rate == types.Uniform && types.SameShape(y.Type, t) }) {
+			c.warnf(x, "this '%s' is truncated to '%s', because the best match is '%s'", describe(x), t.BaseName(), f.declaration()).
+				Notef(0, "cast the other arguments to '%s' to keep its fraction", x.Type.BaseName())
+		}
+	}
 }
 
 // notePos is where a note about f points. The library's source would not help.

@@ -278,7 +278,7 @@ func (c *checker) arrayType(d *syntax.Array, elem *types.Type) *types.Type {
 	if elem.Kind == types.Reference || elem.Kind != types.Array && !elem.IsComplete() && (d.Len != nil || elem.Kind != types.Struct) {
 		return c.failType(d, "there are no arrays of '%s'%s", elem, whyIncomplete(elem))
 	}
-	if d.Len == nil {
+	if size, ok := d.Len.(*syntax.IntLit); d.Len == nil || ok && size.Value == 0 {
 		return types.ArrayOf(elem, 0)
 	}
 	n, ok := c.length(d.Len, "the size of an array", types.MaxSize)

@@ -22,9 +22,10 @@ type Expr struct {
 	Scattered bool // the place's address varies
 	InSOA     bool // the place is a part of one element of soa data
 
-	Int  int64
-	Var  *Var
-	Func *Func
+	Literal bool // a floating-point Const that the source spells out
+	Int     int64
+	Var     *Var
+	Func    *Func
 
 	// An Operation's IR operation, and what goes with it.
 	Op      spmdcfg.Op

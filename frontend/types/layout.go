@@ -85,8 +85,8 @@ func (l *Layout) ofSequence(t *Type) extent {
 	e := l.extent(t.Elem)
 	e.size, e.leaves = product(e.size, t.Len), product(e.leaves, t.Len)
 	if t.Kind == Vector && t.Rate == Uniform && e.size > 0 {
-		// A uniform short vector fills a vector register's worth of bytes.
-		e.size = 1 << bits.Len64(uint64(e.size-1))
+		// A uniform short vector has room for a power of two of elements, four at least.
+		e.size = l.Size(t.Elem) << max(2, bits.Len64(uint64(t.Len-1)))
 		e.align = e.size
 	}
 	return e
@@ -107,7 +107,7 @@ func (l *Layout) ofStruct(t *Type) *structLayout {
 		s.align = max(s.align, member.align)
 		s.varying, s.uniform = s.varying || member.varying, s.uniform || member.uniform
 	}
-	s.size = RoundUp(s.size, s.align)
+	s.size = RoundUp(max(s.size, 1), s.align)
 	l.structs[key] = s
 	return s
 }

@@ -346,3 +346,11 @@ func (t *Type) Parts(limit int) int {
 	}
 	return n
 }
+
+// Spread is the array that a scalar of soa data is in memory, and otherwise t.
+func (t *Type) Spread() *Type {
+	if t.Rate.IsSOA() && t.IsScalar() {
+		return ArrayOf(t.WithRate(Uniform), int64(t.Rate))
+	}
+	return t
+}

@@ -97,13 +97,17 @@ func (f *function) activeBits() *value {
 	return f.Emit(spmdcfg.OpBallot, spmdcfg.I64, f.Emit(spmdcfg.OpActive, spmdcfg.Bool))
 }
 
+func (f *function) lowestLane(bits *value) *value {
+	return f.resize(f.Emit(spmdcfg.OpCtz, spmdcfg.I64, bits), spmdcfg.I32)
+}
+
 // eachGroup splits the active lanes into groups, and runs each group's body with
 // only its lanes active. Given the lowest lane that is left, group says which lanes go with it.
 func (f *function) eachGroup(group func(lane *value) (members *value, body func())) {
 	waiting := f.cell(spmdcfg.I64, f.activeBits())
 	f.Loop(func(loop *value) {
 		pos, bits := f.Pos, f.Load(spmdcfg.I64, waiting, 0)
-		members, body := group(f.resize(f.Emit(spmdcfg.OpCtz, spmdcfg.I64, bits), spmdcfg.I32))
+		members, body := group(f.lowestLane(bits))
 		rest := f.Binary(spmdcfg.OpXor, bits, f.Emit(spmdcfg.OpBallot, spmdcfg.I64, members))
 		f.If(members, body, nil).Flags = spmdcfg.Taken
 		f.Pos = pos

@@ -31,7 +31,7 @@ func (b *builder) global(v *typed.Var) *spmdcfg.Global {
 
 // encode lays a folded value out as a t, at an offset in g.
 func (b *builder) encode(g *spmdcfg.Global, offset int64, t *types.Type, x *typed.Expr) {
-	switch {
+	switch t = t.Spread(); {
 	case t.IsAggregate():
 		for i, member := range x.Args {
 			b.encode(g, offset+b.layout.Offset(t, i), t.Member(i), member)

@@ -146,8 +146,11 @@ func (f *function) copy(to, from place) {
 		sources, targets := f.leaves(nil, from), f.leaves(nil, to)
 		loaded := make([]*value, len(sources))
 		for i, p := range sources {
-			if loaded[i] = f.load(p); !p.varies() && targets[i].varies() {
+			switch loaded[i] = f.load(p); {
+			case targets[i].varies() && !p.varies():
 				loaded[i] = f.vary(loaded[i])
+			case p.varies() && !targets[i].varies():
+				loaded[i] = f.extract(loaded[i], f.lowestLane(f.activeBits()))
 			}
 		}
 		for i, p := range targets {
@@ -166,6 +169,7 @@ func (f *function) copy(to, from place) {
 
 // clear zeroes an object, from its first'th member on.
 func (f *function) clear(p place, first int) {
+	p.t = p.t.Spread()
 	t, n := p.t, p.t.NumMembers()
 	switch {
 	case t.IsScalar():
@@ -225,6 +229,7 @@ func (f *function) copyOf(x *typed.Expr) place {
 func (f *function) initialise(to place, x *typed.Expr) {
 	switch {
 	case x.Kind == typed.List:
+		to.t = to.t.Spread()
 		for i, member := range x.Args {
 			f.initialise(f.member(to, i), member)
 		}
