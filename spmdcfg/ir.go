@@ -74,6 +74,7 @@ type Flags uint16
 // The flags, by the operations that take them.
 const (
 	// NoWrap (add, sub, mul): signed overflow in an active lane is undefined.
+	// On the extension of an i32 array index: it does not wrap within a gang.
 	NoWrap Flags = 1 << iota
 	// Contract (fadd, fsub, fmul): may be fused into a multiply-add.
 	Contract
@@ -102,7 +103,7 @@ const (
 	Full
 	// Once (foreach): the range is at most one step.
 	Once
-	// Private (memory access): the memory can be read and written back for
+	// Private (load, store, lookup): the memory can be read and written back for
 	// inactive lanes too, since it is all there and no other thread writes it.
 	Private
 )

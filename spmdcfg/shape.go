@@ -179,6 +179,9 @@ func (v *Value) stride() (stride int64, ok bool) {
 	case OpSExt, OpZExt:
 		// Lane numbers and the active lanes of a foreach index never wrap.
 		isIndex := x.Op == OpParam && x.Owner != nil && x.Owner.Op == OpForeach && x.Owner.Params[0] == x
+		if v.Has(NoWrap) {
+			return x.Shape.Stride, max(x.Shape.Stride, -x.Shape.Stride) <= maxIndexStride
+		}
 		return 1, x.Op == OpLane || isIndex && v.Op == OpSExt
 	case OpPtrAdd:
 		step := y.Shape.Stride

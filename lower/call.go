@@ -1,0 +1,141 @@
+package lower
+
+import (
+	"strings"
+
+	"spmdc/lower/llvmir"
+	"spmdc/spmdcfg"
+)
+
+// passedMask is the type in which a mask or a varying Bool goes between functions.
+func (m *module) passedMask() llvmir.Type {
+	return llvmir.Int(m.target.MaskBits).Vector(m.target.Width)
+}
+
+// paramType is the type in which a parameter or result is passed.
+func (m *module) paramType(p spmdcfg.Param, sig *spmdcfg.Signature) llvmir.Type {
+	switch {
+	case !p.Varying:
+		return scalarTypes[p.Type]
+	case p.Type == spmdcfg.Bool && sig.Convention != spmdcfg.Intrinsic:
+		return m.passedMask()
+	}
+	return scalarTypes[p.Type].Vector(m.target.Width)
+}
+
+// paramTypes are the types of the parameters, and of the mask if one follows them.
+func (m *module) paramTypes(sig *spmdcfg.Signature) []llvmir.Type {
+	var types []llvmir.Type
+	for _, p := range sig.Params {
+		types = append(types, m.paramType(p, sig))
+	}
+	if sig.Convention == spmdcfg.Masked {
+		types = append(types, m.passedMask())
+	}
+	return types
+}
+
+// prototype spells a function's result, name and parameters.
+func prototype(result, name string, params []string) string {
+	return result + " " + name + "(" + strings.Join(params, ", ") + ")"
+}
+
+func (m *module) declare(fn *spmdcfg.Func) {
+	if fn.Sig.Convention == spmdcfg.C {
+		m.declareC(fn)
+		return
+	}
+	m.out.Linef("declare %s %s(%s) nounwind", m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
+}
+
+// enter binds the parameters. It returns the function's prototype, and what to do at the end of its body.
+func (f *function) enter() (header string, leave func()) {
+	sig := &f.fn.Sig
+	if sig.Convention == spmdcfg.C {
+		return f.enterC()
+	}
+	var params []string
+	for i, t := range f.paramTypes(sig) {
+		register := f.Register(t)
+		params = append(params, register.String())
+		if i < len(sig.Params) {
+			f.values[f.fn.Params[i].ID] = f.received(sig.Params[i], register)
+		} else {
+			f.mask.on = f.fromWide(register)
+		}
+	}
+	header = prototype(f.paramType(sig.Result, sig).String(), llvmir.Symbol(f.fn.Name).Text, params)
+	return header, f.returnResult
+}
+
+func (f *function) returnResult() {
+	if sig := &f.fn.Sig; sig.Result.Type == spmdcfg.Void {
+		f.Terminate("ret void")
+	} else {
+		f.Terminate("ret " + f.passed(sig.Result, sig, f.fn.Body.Out[0]).String())
+	}
+}
+
+// passed is v in the form of a parameter or result.
+func (f *function) passed(p spmdcfg.Param, sig *spmdcfg.Signature, v *spmdcfg.Value) llvmir.Value {
+	if !p.Varying {
+		return f.scalar(v)
+	}
+	return f.Cast("sext", f.vector(v), f.paramType(p, sig).Elem())
+}
+
+// received is the inverse of passed.
+func (f *function) received(p spmdcfg.Param, x llvmir.Value) lowered {
+	if p.Varying && p.Type == spmdcfg.Bool {
+		return lowered{pred: f.fromWide(x)}
+	}
+	return f.wrap(x)
+}
+
+// call lowers a call. In a widened foreach, each gang makes its own.
+func (f *function) call(v *spmdcfg.Value) lowered {
+	sig := v.Signature()
+	if sig.Convention == spmdcfg.C {
+		return f.callC(v)
+	}
+	var args []llvmir.Value
+	for i, p := range sig.Params {
+		args = append(args, f.passed(p, sig, v.Args[i+1]))
+	}
+	if sig.Convention == spmdcfg.Masked {
+		args = append(args, f.Cast("sext", f.bits(f.active()), f.passedMask().Elem()))
+	}
+	t, gang := f.paramType(sig.Result, sig), f.target.Width
+	var results []llvmir.Value
+	for first := 0; first < f.lanes; first += gang {
+		results = append(results, f.callForGang(t, f.scalar(v.Args[0]), args, first))
+	}
+	if t.Lanes == 0 {
+		return lowered{scalar: results[0]}
+	}
+	return f.received(sig.Result, f.Concat(results))
+}
+
+// callForGang calls target for the gang that starts at lane first, unless all its lanes are off.
+func (f *function) callForGang(t llvmir.Type, target llvmir.Value, args []llvmir.Value, first int) llvmir.Value {
+	gang := f.target.Width
+	call := func() llvmir.Value {
+		own := make([]llvmir.Value, len(args))
+		for i, arg := range args {
+			if own[i] = arg; arg.Type.Lanes > 0 {
+				own[i] = f.Slice(arg, first, gang)
+			}
+		}
+		return f.Emit(t, "call ", t.String(), " ", target.Text, "(", llvmir.List(own), ")")
+	}
+	if f.lanes == gang || f.mask.on == nil {
+		return call()
+	}
+	on := f.ballot(f.Slice(f.bits(f.mask.on), first, gang))
+	some := f.Compare("icmp ne", on, llvmir.Zero(on.Type))
+	if t == llvmir.Void {
+		f.when(some, llvmir.Even, func() { call() })
+		return llvmir.Value{}
+	}
+	return f.choose(some, llvmir.Even, t, call, func() llvmir.Value { return llvmir.Zero(t) })
+}

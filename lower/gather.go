@@ -1,0 +1,172 @@
+package lower
+
+import (
+	"math/bits"
+
+	"spmdc/lower/llvmir"
+)
+
+// gatherRows loads rows from unrelated addresses: with the gather instruction,
+// or lane by lane. In the second case inactive lanes are pointed somewhere safe,
+// which is cheaper than a branch for each.
+func (f *function) gatherRows(a access) []llvmir.Value {
+	s := f.scatteredAddress(a)
+	t := a.elem.Vector(f.lanes)
+	masked := f.mask.on != nil && !s.zeroIsSafe
+	if f.target.PrefersGather(a.elem.ElemBits(), a.count, masked) && (masked || !a.regular()) {
+		columns := make([]llvmir.Value, a.count)
+		for i := range columns {
+			pointers := f.pointers(f.shifted(s, int64(i)*a.size))
+			columns[i] = f.Intrinsic(t, "llvm.masked.gather"+t.Suffix()+pointers.Type.Suffix(),
+				pointers, i32(1), f.bits(f.active()), llvmir.Zero(t))
+		}
+		return columns
+	}
+	if !masked {
+		s.index = f.blend(s.index, llvmir.Zero(s.index.Type))
+		return f.loadEachRow(a, f.laneAddresses(s))
+	}
+	cells := make([]llvmir.Value, a.count)
+	for i := range cells {
+		cells[i] = f.spill(llvmir.Zero(t))
+	}
+	f.ifActive(func() {
+		s.index = f.borrowing(s.index, f.lastActive())
+		for i, column := range f.loadEachRow(a, f.laneAddresses(s)) {
+			f.Store(column, cells[i], 0)
+		}
+	})
+	for i, cell := range cells {
+		cells[i] = f.Load(t, cell, 0)
+	}
+	return cells
+}
+
+func (f *function) shifted(s scattered, bytes int64) scattered {
+	if s.base.Valid() {
+		s.base = f.Offset(s.base, bytes)
+	} else {
+		s.index = f.Offset(s.index, bytes)
+	}
+	return s
+}
+
+// groupBits is the part of a register within which shuffles are cheap.
+const groupBits = 128
+
+// loadEachRow loads each lane's row with as few loads as it takes, and transposes them.
+func (f *function) loadEachRow(a access, addrs []llvmir.Value) []llvmir.Value {
+	var columns []llvmir.Value
+	most := groupBits / a.elem.ElemBits()
+	for len(columns) < a.count {
+		offset, n := int64(len(columns))*a.size, min(a.count-len(columns), most)
+		load := func(t llvmir.Type, lane int) llvmir.Value { return f.Load(t, f.Offset(addrs[lane], offset), 1) }
+		switch {
+		case n == 1:
+			columns = append(columns, f.Build(a.elem.Vector(f.lanes), func(lane int) llvmir.Value { return load(a.elem, lane) }))
+		case int64(n)*a.size <= 4 || f.lanes < most:
+			columns = append(columns, f.unpackWords(a.elem, n, load)...)
+		default:
+			columns = append(columns, f.transpose(a.elem, n, load)...)
+		}
+	}
+	return columns
+}
+
+// powerOfTwo rounds n up to one.
+func powerOfTwo(n int) int { return 1 << bits.Len(uint(n-1)) }
+
+// unpackWords loads each lane's n elements as one integer, and shifts them out.
+func (f *function) unpackWords(elem llvmir.Type, n int, load func(llvmir.Type, int) llvmir.Value) []llvmir.Value {
+	width := elem.ElemBits()
+	word := llvmir.Int(powerOfTwo(n) * width)
+	words := f.Build(word.Vector(f.lanes), func(lane int) llvmir.Value {
+		return f.Resize(load(llvmir.Int(n*width), lane), word, false)
+	})
+	columns := make([]llvmir.Value, n)
+	for i := range columns {
+		column := f.Resize(f.Binary("lshr", words, llvmir.Const(words.Type, int64(i*width))), llvmir.Int(width), false)
+		columns[i] = f.Bitcast(column, elem.Vector(f.lanes))
+	}
+	return columns
+}
+
+// transpose loads each lane's n elements into the 128-bit group where that lane
+// belongs, so that no shuffle has to cross groups.
+func (f *function) transpose(elem llvmir.Type, n int, load func(llvmir.Type, int) llvmir.Value) []llvmir.Value {
+	padded, group := powerOfTwo(n), groupBits/elem.ElemBits()
+	lanes := min(f.lanes, f.registerLanes(elem))
+	pieces := make([][]llvmir.Value, n)
+	for first := 0; first < f.lanes; first += lanes {
+		registers := make([]llvmir.Value, padded)
+		for r := range registers {
+			var rows []llvmir.Value
+			for g := first; g < first+lanes; g += group {
+				for i := range group / padded {
+					rows = append(rows, f.Pad(load(elem.Vector(n), g+r*group/padded+i), padded))
+				}
+			}
+			registers[r] = f.Concat(rows)
+		}
+		for i, column := range f.deinterleave(registers, group)[:n] {
+			pieces[i] = append(pieces[i], column)
+		}
+	}
+	return f.concatEach(pieces)
+}
+
+// deinterleave sorts the elements of k registers, group by group, by their position modulo k.
+func (f *function) deinterleave(registers []llvmir.Value, group int) []llvmir.Value {
+	if len(registers) == 1 {
+		return registers
+	}
+	lanes := registers[0].Type.Lanes
+	sorted := make([]llvmir.Value, len(registers))
+	for parity := range 2 {
+		var half []llvmir.Value
+		for r := 0; r < len(registers); r += 2 {
+			half = append(half, f.Shuffle2(registers[r], registers[r+1], lanes, func(lane int) int {
+				at := 2*(lane%group) + parity
+				return at/group*lanes + lane/group*group + at%group
+			}))
+		}
+		for i, column := range f.deinterleave(half, group) {
+			sorted[2*i+parity] = column
+		}
+	}
+	return sorted
+}
+
+// scatterRows stores rows to unrelated addresses, lowest lane first. Without the
+// scatter instruction, inactive lanes repeat the highest active lane's store.
+func (f *function) scatterRows(a access, columns []llvmir.Value) {
+	s := f.scatteredAddress(a)
+	if x := columns[0]; a.count == 1 && f.target.PrefersScatter(a.elem.ElemBits(), f.mask.on != nil) {
+		pointers := f.pointers(s)
+		f.Intrinsic(llvmir.Void, "llvm.masked.scatter"+x.Type.Suffix()+pointers.Type.Suffix(), x, pointers, i32(1), f.bits(f.active()))
+		return
+	}
+	f.ifActive(func() {
+		if f.mask.on != nil {
+			last := f.lastActive()
+			s.index = f.borrowing(s.index, last)
+			for i, column := range columns {
+				columns[i] = f.borrowing(column, last)
+			}
+		}
+		f.storeEachRow(a, f.laneAddresses(s), columns)
+	})
+}
+
+func (f *function) storeEachRow(a access, addrs, columns []llvmir.Value) {
+	if a.count == 1 {
+		for lane, addr := range addrs {
+			f.Store(f.Lane(columns[0], lane), addr, 1)
+		}
+		return
+	}
+	woven := f.Shuffle(f.Concat(columns), a.count*f.lanes, func(i int) int { return i%a.count*f.lanes + i/a.count })
+	for lane, addr := range addrs {
+		f.Store(f.Slice(woven, lane*a.count, a.count), addr, 1)
+	}
+}

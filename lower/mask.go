@@ -1,0 +1,225 @@
+package lower
+
+import (
+	"spmdc/lower/llvmir"
+	"spmdc/spmdcfg"
+)
+
+// predicate is a varying Bool, in whichever forms have been needed so far.
+//
+// Without mask registers, LLVM packs a vector of i1 into narrow lanes whenever
+// it crosses from one block to another, and unpacks it again for each use. So
+// between blocks a predicate travels in the machine's own form, as lanes of all
+// ones or all zeros, behind a fence that stops LLVM from narrowing it again.
+type predicate struct {
+	home   *llvmir.Block // where it was computed
+	bits   llvmir.Value  // a vector of i1, for use in home
+	wide   llvmir.Value  // a vector of integers, for use in home
+	fenced llvmir.Value  // wide, for use anywhere
+}
+
+// mask is the set of active lanes.
+type mask struct {
+	on         *predicate // nil if every lane is
+	maybeEmpty bool       // it has not been tested for an active lane
+}
+
+// setLanes fixes the vector length for a region, and a width for its masks that suits the data they select.
+func (f *function) setLanes(lanes int, r *spmdcfg.Region) {
+	f.lanes, f.maskBits = lanes, 1
+	if f.target.MaskRegisters {
+		return
+	}
+	var votes [65]int
+	r.Walk(func(v *spmdcfg.Value) {
+		if v.Shape.Varying && (v.Op.IsComparison() || v.Op == spmdcfg.OpSelect) {
+			votes[v.Args[1].Type.Bits()]++
+		}
+	})
+	f.maskBits = 32
+	for _, bits := range []int{8, 16, 64} {
+		if votes[bits] > votes[f.maskBits] && bits*lanes >= 128 {
+			f.maskBits = bits
+		}
+	}
+}
+
+func (f *function) maskType() llvmir.Type { return llvmir.Int(f.maskBits).Vector(f.lanes) }
+
+func (f *function) fromBits(bits llvmir.Value) *predicate {
+	return &predicate{home: f.Block, bits: bits}
+}
+
+// fromWide makes a predicate of a vector that LLVM cannot see to be an extended comparison.
+func (f *function) fromWide(wide llvmir.Value) *predicate {
+	if wide.Type.Elem() == llvmir.I1 {
+		return f.fromBits(wide)
+	}
+	return &predicate{home: f.Block, wide: wide, fenced: wide}
+}
+
+// predicate is a Bool of any shape as a predicate.
+func (f *function) predicate(v *spmdcfg.Value) *predicate {
+	if v.Shape.Uniform() {
+		return f.fromBits(f.vector(v))
+	}
+	return f.values[v.ID].pred
+}
+
+// hasBits reports whether p's vector of i1 can be used here for free.
+func (f *function) hasBits(p *predicate) bool {
+	return p.bits.Valid() && (p.home == f.Block || f.maskBits == 1 || p.bits.IsConstant())
+}
+
+// bits is p as a vector of i1.
+func (f *function) bits(p *predicate) llvmir.Value {
+	if f.hasBits(p) {
+		return f.Repeat(p.bits, f.lanes)
+	}
+	return f.signs(f.Repeat(f.travelling(p), f.lanes))
+}
+
+func (f *function) signs(wide llvmir.Value) llvmir.Value {
+	if wide.Type.Elem() == llvmir.I1 {
+		return wide
+	}
+	return f.Compare("icmp slt", wide, llvmir.Zero(wide.Type))
+}
+
+// travelling is p's form for use in another block, of whatever lane width it began with.
+func (f *function) travelling(p *predicate) llvmir.Value {
+	if !p.fenced.Valid() {
+		f.At(p.home, func() {
+			if !p.wide.Valid() {
+				p.wide = f.Cast("sext", p.bits, llvmir.Int(f.maskBits))
+			}
+			p.fenced = p.wide
+			if t := p.wide.Type; f.maskBits > 1 && t.Bits() >= 64 {
+				floats := f.Bitcast(p.wide, llvmir.Float.Vector(t.Bits()/32))
+				p.fenced = f.Bitcast(f.Overloaded("llvm.arithmetic.fence", floats), t)
+			}
+		})
+	}
+	return p.fenced
+}
+
+// wide is p as a vector of maskType, for use in the current block.
+func (f *function) wide(p *predicate) llvmir.Value {
+	switch {
+	case p.home == f.Block && p.wide.Valid():
+		return f.conform(p.wide)
+	case f.hasBits(p):
+		return f.Cast("sext", f.bits(p), f.maskType().Elem())
+	}
+	return f.portable(p)
+}
+
+// portable is p as a vector of maskType, for storing in a variable.
+func (f *function) portable(p *predicate) llvmir.Value { return f.conform(f.travelling(p)) }
+
+func (f *function) conform(wide llvmir.Value) llvmir.Value {
+	return f.Resize(f.Repeat(wide, f.lanes), f.maskType().Elem(), true)
+}
+
+// logic combines two predicates with and, or or xor.
+func (f *function) logic(op string, p, q *predicate) *predicate {
+	if f.hasBits(p) && f.hasBits(q) {
+		return f.fromBits(f.Binary(op, f.bits(p), f.bits(q)))
+	}
+	return f.fromWide(f.Binary(op, f.wide(p), f.wide(q)))
+}
+
+func (f *function) always(holds bool) *predicate {
+	t := llvmir.I1.Vector(f.lanes)
+	if holds {
+		return f.fromBits(llvmir.Const(t, 1))
+	}
+	return f.fromBits(llvmir.Zero(t))
+}
+
+func (f *function) not(p *predicate) *predicate { return f.logic("xor", p, f.always(true)) }
+
+// active is the current mask as a predicate.
+func (f *function) active() *predicate {
+	if f.mask.on == nil {
+		return f.always(true)
+	}
+	return f.mask.on
+}
+
+// among is the active lanes where p holds.
+func (f *function) among(p *predicate) *predicate {
+	if f.mask.on == nil {
+		return p
+	}
+	return f.logic("and", f.mask.on, p)
+}
+
+// ballot packs a vector of i1 into an integer.
+func (f *function) ballot(bits llvmir.Value) llvmir.Value {
+	return f.Bitcast(bits, llvmir.Int(bits.Type.Lanes))
+}
+
+// any reports whether p holds in some lane.
+func (f *function) any(p *predicate) llvmir.Value {
+	packed := f.summary("or", p)
+	return f.Compare("icmp ne", packed, llvmir.Zero(packed.Type))
+}
+
+// all reports whether p holds in every lane.
+func (f *function) all(p *predicate) llvmir.Value {
+	packed := f.summary("and", p)
+	return f.Compare("icmp eq", packed, llvmir.Const(packed.Type, -1))
+}
+
+// summary folds p's registers into one with op, so that several gangs share one test, and packs that.
+func (f *function) summary(op string, p *predicate) llvmir.Value {
+	lanes := f.target.VectorBits / max(f.maskBits, 8)
+	if f.maskBits == 1 {
+		lanes = f.target.VectorBits / 32
+	}
+	if f.lanes <= lanes {
+		return f.ballot(f.bits(p))
+	}
+	folded := f.Fold(f.wide(p), lanes, func(low, high llvmir.Value) llvmir.Value { return f.Binary(op, low, high) })
+	return f.ballot(f.signs(folded))
+}
+
+// blend is x in the active lanes and other in the rest.
+func (f *function) blend(x, other llvmir.Value) llvmir.Value {
+	if f.mask.on == nil {
+		return x
+	}
+	return f.Select(f.bits(f.mask.on), x, other)
+}
+
+// lastActive is the number of the highest active lane. There must be one.
+func (f *function) lastActive() llvmir.Value {
+	if f.mask.on == nil {
+		return i32(f.lanes - 1)
+	}
+	above := f.Overloaded("llvm.ctlz", f.ballot(f.bits(f.mask.on)), llvmir.Const(llvmir.I1, 1))
+	return f.Binary("xor", f.Resize(above, llvmir.I32, false), i32(f.lanes-1))
+}
+
+// ifActive runs body unless no lane is active.
+func (f *function) ifActive(body func()) {
+	if !f.mask.maybeEmpty {
+		body()
+		return
+	}
+	f.mask.maybeEmpty = false
+	f.when(f.any(f.mask.on), llvmir.Even, body)
+	f.mask.maybeEmpty = true
+}
+
+// forEachActive runs body for each active lane in turn, in a loop.
+func (f *function) forEachActive(body func(lane llvmir.Value)) {
+	f.ifActive(func() {
+		f.repeat(f.ballot(f.bits(f.active())), func(left llvmir.Value) (next, again llvmir.Value) {
+			body(f.Resize(f.Overloaded("llvm.cttz", left, llvmir.Const(llvmir.I1, 1)), llvmir.I64, false))
+			next = f.Binary("and", left, f.Binary("add", left, llvmir.Const(left.Type, -1)))
+			return next, f.Compare("icmp ne", next, llvmir.Zero(next.Type))
+		})
+	})
+}
