@@ -120,7 +120,7 @@ func (f *function) load(v *spmdcfg.Value) llvmir.Value {
 func (f *function) store(v *spmdcfg.Value) {
 	addr, value := v.Args[0], v.Args[1]
 	a := f.accessOf(v, value.Type, len(v.Args)-1)
-	if a.regular() && a.stride == 0 {
+	if a.regular() && a.stride == 0 && a.count == 1 {
 		f.Store(f.toMemory(f.lastLane(value)), f.scalar(addr), a.size, f.hints(a)...)
 		return
 	}

@@ -9,37 +9,45 @@ func (v *Value) Speculable() bool {
 		return true
 	}
 	divisor := v.Args[1]
+	if divisor.Op == OpUMax && (v.Op == OpUDiv || v.Op == OpURem) {
+		return divisor.Args[1].Op == OpConst && divisor.Args[1].Int != 0
+	}
 	return divisor.Op == OpConst && divisor.Int != 0 && divisor.Int != -1
 }
-
-// constantLanesDepth bounds how far ConstantLanes looks.
-const constantLanesDepth = 10
 
 // ConstantLanes returns v in each lane of a gang, if it depends only on the lane's number.
 func (v *Value) ConstantLanes(width int) ([]int64, bool) {
 	lanes := make([]int64, width)
 	for lane := range lanes {
 		var ok bool
-		if lanes[lane], ok = v.inLane(int64(lane), constantLanesDepth); !ok {
+		if lanes[lane], ok = v.evaluate(func(x *Value) bool { return x.Op == OpLane }, int64(lane), evaluationDepth); !ok {
 			return nil, false
 		}
 	}
 	return lanes, true
 }
 
-func (v *Value) inLane(lane int64, depth int) (int64, bool) {
+// Evaluate returns v when variable holds the given bits, if it depends on nothing else.
+func (v *Value) Evaluate(variable *Value, bits int64) (int64, bool) {
+	return v.evaluate(func(x *Value) bool { return x == variable }, bits, evaluationDepth)
+}
+
+// evaluationDepth bounds how far evaluate looks.
+const evaluationDepth = 8
+
+func (v *Value) evaluate(isVariable func(*Value) bool, bits int64, depth int) (int64, bool) {
 	switch {
 	case v.Op == OpConst:
 		return v.Int, true
-	case v.Op == OpLane:
-		return lane, true
-	case depth == 0 || !v.Op.Is(Elementwise):
+	case isVariable(v):
+		return bits, true
+	case depth == 0 || !v.Op.Is(Elementwise) || len(v.Args) == 0:
 		return 0, false
 	}
 	args := make([]int64, len(v.Args))
 	for i, arg := range v.Args {
 		var ok bool
-		if args[i], ok = arg.inLane(lane, depth-1); !ok {
+		if args[i], ok = arg.evaluate(isVariable, bits, depth-1); !ok {
 			return 0, false
 		}
 	}

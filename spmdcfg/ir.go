@@ -103,6 +103,8 @@ const (
 	Full
 	// Once (foreach): the range is at most one step.
 	Once
+	// Ragged (foreach): it only mops up after a wider loop, and is not worth an unmasked copy.
+	Ragged
 	// Private (load, store, lookup): the memory can be read and written back for
 	// inactive lanes too, since it is all there and no other thread writes it.
 	Private
@@ -111,7 +113,7 @@ const (
 // FlagNames spells the flags, lowest bit first.
 var FlagNames = [...]string{
 	"nowrap", "contract", "lanewise", "whole", "streaming", "coherent", "taken", "unlikely",
-	"predthen", "predelse", "varying", "full", "once", "private",
+	"predthen", "predelse", "varying", "full", "once", "ragged", "private",
 }
 
 // Has reports whether v has any of the flags.

@@ -129,6 +129,7 @@ const (
 	OpPackStore  // (uniform address, x) stores the active lanes next to each other
 	OpPackLoad   // (uniform address) gives the active lanes consecutive elements
 	OpAssume     // (uniform Bool) holds
+	OpCheck      // (operands...) tests each active lane; Aux is for whoever adds it and expands it before lowering
 	OpCall       // (uniform function, arguments...); Aux: *Signature
 	OpStatement  // marks the start of a source statement, for warnings
 	OpFallOffEnd // marks the end of a function that should have returned a value
@@ -210,7 +211,8 @@ var opTable = [NumOps]struct {
 	OpBallot: {"ballot", SeesMask}, OpReduce: {"reduce", SeesMask},
 	OpPackStore: {"packstore", write | SeesMask}, OpPackLoad: {"packload", read | SeesMask},
 
-	OpAssume: {"assume", Effect | MayTrap}, OpCall: {"call", read | write | SeesInactive | SeesMask},
+	OpAssume: {"assume", Effect | MayTrap}, OpCheck: {"check", Effect | MayTrap},
+	OpCall:      {"call", read | write | SeesInactive | SeesMask},
 	OpStatement: {"statement", 0}, OpFallOffEnd: {"falloffend", 0},
 
 	OpIf: {"if", Construct}, OpBlock: {"block", Construct}, OpLoop: {"loop", Construct},

@@ -1,5 +1,7 @@
 package targets
 
+import "spmdc/spmdcfg"
+
 // CanMask reports whether loads and stores of elements of a width can be masked.
 func (m *Machine) CanMask(bits int) bool { return m.MaskRegisters || m.MaskedMoves && bits >= 32 }
 
@@ -22,3 +24,36 @@ func (m *Machine) PrefersGather(bits, count int, masked bool) bool {
 func (m *Machine) PrefersScatter(bits int, masked bool) bool {
 	return m.Scatter && bits >= 32 && masked
 }
+
+// Throughput estimates what one vector operation costs, in simple instructions.
+// For integer division, safe means by a constant.
+func (m *Machine) Throughput(op spmdcfg.Op, t spmdcfg.Type, safe bool) int {
+	switch op {
+	case spmdcfg.OpFDiv, spmdcfg.OpSqrt:
+		return t.Bits() / 4
+	case spmdcfg.OpSDiv, spmdcfg.OpUDiv, spmdcfg.OpSRem, spmdcfg.OpURem:
+		if safe {
+			return 8
+		}
+		return 40
+	case spmdcfg.OpSMulHi, spmdcfg.OpUMulHi, spmdcfg.OpPopcnt, spmdcfg.OpClz, spmdcfg.OpCtz, spmdcfg.OpReduce:
+		return 6
+	}
+	return 1
+}
+
+// Latency estimates the cycles before one vector operation's result can be used.
+func (m *Machine) Latency(op spmdcfg.Op, t spmdcfg.Type) int {
+	switch {
+	case op == spmdcfg.OpFDiv || op == spmdcfg.OpSqrt:
+		return 8 + t.Bits()/8
+	case op == spmdcfg.OpMul || op == spmdcfg.OpSMulHi || op == spmdcfg.OpUMulHi:
+		return 5
+	case t.IsFloat() && op != spmdcfg.OpSelect && op != spmdcfg.OpFNeg && op != spmdcfg.OpFAbs:
+		return 4
+	}
+	return 1
+}
+
+// GatherCost estimates a gather or scatter for a gang, in simple instructions.
+func (m *Machine) GatherCost(lanes int) int { return 3*lanes + 6 }

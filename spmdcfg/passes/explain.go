@@ -1,0 +1,90 @@
+package passes
+
+import (
+	"fmt"
+
+	"spmdc/spmdcfg"
+)
+
+// explainRemaining reports each gather, scatter and varying loop that is left, with the value to blame.
+func (o *optimiser) explainRemaining() {
+	if o.Remarks == nil {
+		return
+	}
+	defer o.Remarks.from("remaining")()
+	for _, fn := range o.module.Funcs {
+		if fn.Body == nil {
+			continue
+		}
+		fn.Analyze()
+		fn.Body.WalkRegions(func(r *spmdcfg.Region) {
+			if r.Exit != nil && r.Exit.Op == spmdcfg.OpLoop && r.Owner.Op == spmdcfg.OpIf && r.Owner.Divergent {
+				o.remarkf(fn, r.Exit, "varying loop: lanes leave it at different times, because of %s", o.blame(r.Owner.Args[0]))
+			}
+			for _, v := range r.Values {
+				if kind := scatteredKind(v); kind != "" {
+					o.remarkf(fn, v, "%s: the address has no fixed stride, because of %s", kind, o.blame(v.Args[0]))
+				}
+			}
+		})
+	}
+}
+
+func scatteredKind(v *spmdcfg.Value) string {
+	switch {
+	case !isAccess(v) || !v.Args[0].Shape.Varying:
+		return ""
+	case v.Op.Is(spmdcfg.WritesMemory):
+		return "scatter"
+	}
+	return "gather"
+}
+
+// blame describes where v's lanes first come to differ irregularly.
+func (o *optimiser) blame(v *spmdcfg.Value) string {
+	seen := map[*spmdcfg.Value]bool{}
+	for next := v; next != nil && !seen[next]; next = varyingSource(v, seen) {
+		v, seen[next] = next, true
+	}
+	what := "the " + v.Op.String() + " of lane-dependent values"
+	switch {
+	case v.Op == spmdcfg.OpParam && v.Owner == nil:
+		what = "a varying parameter"
+	case v.Op == spmdcfg.OpParam || v.Op == spmdcfg.OpResult:
+		what = "a value that lanes get from different paths through the " + v.Owner.Op.String()
+	case v.Op == spmdcfg.OpCall:
+		what = "the varying result of a call"
+	case v.Op == spmdcfg.OpVary:
+		what = "a value declared varying"
+	case v.Op.Is(spmdcfg.ReadsMemory):
+		what = "varying data loaded"
+	case v.Op.IsComparison():
+		what = "the comparison of lane-dependent values"
+	}
+	if o.Remarks.Sources == nil || v.Pos == 0 {
+		return what
+	}
+	at := o.Remarks.Sources.Position(v.Pos)
+	return fmt.Sprintf("%s at line %d, column %d", what, at.Line, at.Column)
+}
+
+// varyingSource is an operand that is varying already, if v merely passes that on.
+func varyingSource(v *spmdcfg.Value, seen map[*spmdcfg.Value]bool) *spmdcfg.Value {
+	var sources []*spmdcfg.Value
+	switch {
+	case v.Op.Is(spmdcfg.Elementwise):
+		sources = v.Args
+	case v.Op == spmdcfg.OpParam && v.Owner != nil && v.Position() >= 0:
+		_, initial := v.Owner.Carried()
+		sources = append(sources, initial[v.Position()])
+		if body := v.Owner.Body(); body.Exit == nil {
+			sources = append(sources, body.Out[v.Position()])
+		}
+	}
+	for _, source := range sources {
+		if source.Shape.Varying && !seen[source] {
+			return source
+		}
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+// Package passes improves an spmdcfg module in place. Each pass is one file,
+// and asks package targets about costs and capabilities. It imports spmdcfg,
+// targets and frontend/source.
+//
+// Every pass may assume that the function it is given has been analysed.
+package passes
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"spmdc/frontend/source"
+	"spmdc/spmdcfg"
+	"spmdc/targets"
+)
+
+// Config says which passes run, for what machine, and who hears of it.
+type Config struct {
+	Target   *targets.Target
+	Level    int             // 0 runs only what correctness needs; 1 leaves out what makes code grow
+	Disabled map[string]bool // by name
+	Verify   bool            // check the module after every pass
+
+	Diagnostics *source.Diagnostics // takes warnings; may be nil
+	Remarks     *Remarks            // takes what the passes did; may be nil
+
+	// After, if set, is called after each pass.
+	After func(pass string, m *spmdcfg.Module, took time.Duration)
+	// BeforeTuning, if set, may change the module once it is in its simplest
+	// form, and before anything is tuned to the machine.
+	BeforeTuning func(*spmdcfg.Module) error
+}
+
+// optimiser is the state shared by the passes on one module.
+type optimiser struct {
+	Config
+	module    *spmdcfg.Module
+	summaries map[*spmdcfg.Func]*summary
+}
+
+// pass is one transformation, of each function or of the module as a whole.
+type pass struct {
+	level    int // the lowest that runs it
+	function func(*optimiser, *spmdcfg.Func)
+	module   func(*optimiser)
+}
+
+func allPasses() map[string]pass {
+	return map[string]pass{
+		"reachability": {level: 0, function: (*optimiser).reachability},
+		"whole":        {level: 0, function: (*optimiser).markWholeStores},
+		"demote":       {level: 1, function: (*optimiser).demote},
+		"simplify":     {level: 1, function: (*optimiser).simplify},
+		"dead":         {level: 1, function: (*optimiser).removeDead},
+		"aggregates":   {level: 1, function: (*optimiser).splitAggregates},
+		"promote":      {level: 1, function: (*optimiser).promote},
+		"unroll":       {level: 2, function: (*optimiser).unroll},
+		"inline":       {level: 1, module: (*optimiser).inline},
+		"specialise":   {level: 1, module: (*optimiser).specialise},
+		"unused":       {level: 0, module: (*optimiser).removeUnused},
+		"constants":    {level: 1, module: (*optimiser).findConstants},
+		"forward":      {level: 1, function: (*optimiser).forwardLoads},
+		"hoist":        {level: 1, function: (*optimiser).hoistCommon},
+		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
+		"predicate":    {level: 1, function: (*optimiser).predicate},
+		"tails":        {level: 1, function: (*optimiser).splitTails},
+	}
+}
+
+// schedule is the order of the passes: those that simplify, then those that tune to the machine.
+func schedule() (simplifying, tuning []string) {
+	return []string{
+			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
+			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
+		}, []string{
+			"tails", "simplify", "specialise", "dead", "unused",
+		}
+}
+
+// Names lists the passes in the order they first run.
+func Names() []string {
+	simplifying, tuning := schedule()
+	var names []string
+	for _, name := range slices.Concat(simplifying[:4], tidying(), simplifying, tuning) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Run applies the passes to m. An error is BeforeTuning's, or a bug in a pass.
+func Run(m *spmdcfg.Module, cfg Config) error {
+	o := newOptimiser(m, cfg)
+	simplifying, tuning := schedule()
+	if err := o.runAll(simplifying); err != nil {
+		return err
+	}
+	if cfg.BeforeTuning != nil {
+		if err := cfg.BeforeTuning(m); err != nil {
+			return err
+		}
+		clear(o.summaries)
+	}
+	if err := o.runAll(tuning); err != nil {
+		return err
+	}
+	o.explainRemaining()
+	return nil
+}
+
+func newOptimiser(m *spmdcfg.Module, cfg Config) *optimiser {
+	return &optimiser{Config: cfg, module: m, summaries: map[*spmdcfg.Func]*summary{}}
+}
+
+func (o *optimiser) runAll(names []string) error {
+	for _, name := range names {
+		start := time.Now()
+		if !o.run(name) {
+			continue
+		}
+		if o.After != nil {
+			o.After(name, o.module, time.Since(start))
+		}
+		if o.Verify {
+			if err := spmdcfg.Verify(o.module); err != nil {
+				return fmt.Errorf("after pass %s: %w", name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// run applies a pass to the module, or to just the given functions, and reports whether it is enabled.
+func (o *optimiser) run(name string, only ...*spmdcfg.Func) bool {
+	p := allPasses()[name]
+	if o.Level < p.level || o.Disabled[name] {
+		return false
+	}
+	defer o.Remarks.from(name)()
+	if p.module != nil {
+		p.module(o)
+		return true
+	}
+	if only == nil {
+		only = o.module.Funcs
+	}
+	for _, fn := range only {
+		if fn.Body != nil {
+			fn.Analyze()
+			p.function(o, fn)
+		}
+	}
+	return true
+}
+
+// tidying is the group of passes that inlining and specialisation run on each function they touch.
+func tidying() []string { return []string{"aggregates", "promote", "simplify", "dead", "unroll"} }
+
+// tidyRounds bounds how often tidying repeats. Each round can expose more to the next.
+const tidyRounds = 8
+
+// tidy brings one function to its simplest form.
+func (o *optimiser) tidy(fn *spmdcfg.Func) {
+	for range tidyRounds {
+		before := sizeOf(fn.Body)
+		for _, name := range tidying() {
+			o.run(name, fn)
+		}
+		if sizeOf(fn.Body) == before {
+			break
+		}
+	}
+	delete(o.summaries, fn)
+}
+
+// sizeOf counts the values in a region and those nested in it.
+func sizeOf(r *spmdcfg.Region) int {
+	size := 0
+	r.Walk(func(*spmdcfg.Value) { size++ })
+	return size
+}

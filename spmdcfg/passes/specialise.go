@@ -1,0 +1,159 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"spmdc/spmdcfg"
+)
+
+const (
+	maxVariants      = 3    // specialised copies of one function
+	maxVariantSize   = 3000 // in values, for any copy after the first
+	variantSeparator = "."  // cannot occur in a source name
+)
+
+// specialise gives a call a copy of its callee that knows what the call does:
+// that every lane is on, or that an argument declared varying is uniform.
+//
+// A function that never looks at its caller's mask then becomes a call of its
+// all-on copy, so that an export function is compiled only once.
+func (o *optimiser) specialise() {
+	s := specialiser{optimiser: o, variants: map[variant]*spmdcfg.Func{}, counts: map[*spmdcfg.Func]int{}, names: map[string]bool{}}
+	originals := slices.Clone(o.module.Funcs)
+	for _, fn := range originals {
+		s.names[fn.Name] = true
+	}
+	for _, fn := range originals {
+		if fn.Body != nil {
+			s.calls(fn)
+		}
+	}
+	for _, fn := range originals {
+		allOn := s.variants[variant{fn, true, strings.Repeat("-", len(fn.Params))}]
+		if allOn != nil && allOn.Sig.Result.Type == spmdcfg.Void && ignoresMask(fn.Body) {
+			fn.Define().Call(allOn, fn.Params...)
+			delete(o.summaries, fn)
+		}
+	}
+}
+
+type variant struct {
+	of      *spmdcfg.Func
+	allOn   bool
+	uniform string // 'u' for each parameter that becomes uniform, '-' for the others
+}
+
+type specialiser struct {
+	*optimiser
+	variants map[variant]*spmdcfg.Func
+	counts   map[*spmdcfg.Func]int
+	names    map[string]bool
+}
+
+// calls redirects fn's calls.
+func (s *specialiser) calls(fn *spmdcfg.Func) {
+	fn.Analyze()
+	type site struct {
+		call *spmdcfg.Value
+		want variant
+	}
+	var sites []site
+	walkMasks(fn.Body, startsAllOn(fn), func(v *spmdcfg.Value, allOn bool) {
+		if v.Op == spmdcfg.OpCall {
+			if want, ok := s.wanted(v, allOn); ok {
+				sites = append(sites, site{v, want})
+			}
+		}
+	})
+	for _, site := range sites {
+		if callee := s.variant(site.want); callee != nil {
+			site.call.Args[0], site.call.Aux = fn.FuncAddr(callee), &callee.Sig
+			if strings.Contains(site.want.uniform, "u") {
+				s.remarkf(fn, site.call, "calls a copy of '%s' for uniform arguments", callee.SourceName)
+			} else if fn.Export == nil {
+				s.remarkf(fn, site.call, "calls a copy of '%s' that needs no mask", callee.SourceName)
+			}
+		}
+	}
+}
+
+func (s *specialiser) wanted(call *spmdcfg.Value, allOn bool) (want variant, ok bool) {
+	callee := call.Callee()
+	if callee == nil || callee.Body == nil || callee.Sig.Convention > spmdcfg.Unmasked || !matches(call, callee) {
+		return want, false
+	}
+	want = variant{of: callee, allOn: allOn && !startsAllOn(callee)}
+	for i, p := range callee.Sig.Params {
+		if p.Varying && call.Args[i+1].Shape.Uniform() && !s.Disabled["demote"] {
+			want.uniform, ok = want.uniform+"u", true
+		} else {
+			want.uniform += "-"
+		}
+	}
+	return want, ok || want.allOn
+}
+
+// variant finds or makes a copy, or returns nil if there are enough already.
+func (s *specialiser) variant(want variant) *spmdcfg.Func {
+	original := want.of
+	if made := s.variants[want]; made != nil {
+		return made
+	}
+	if n := s.counts[original]; n >= maxVariants || n > 0 && sizeOf(original.Body) > maxVariantSize {
+		return nil
+	}
+	s.counts[original]++
+	sig := original.Sig
+	sig.Params = slices.Clone(sig.Params)
+	for i := range sig.Params {
+		sig.Params[i].Varying = sig.Params[i].Varying && want.uniform[i] != 'u'
+	}
+	if want.allOn {
+		sig.Convention = spmdcfg.Unmasked
+	}
+	fn := spmdcfg.NewFunc(s.freshName(original.Name), sig)
+	fn.SourceName, fn.Internal, fn.Library, fn.Inline, fn.Pos = original.SourceName, true, original.Library, original.Inline, original.Pos
+	fn.Define()
+	c := newCloner(fn)
+	for i, p := range original.Params {
+		c.copies[p] = fn.Params[i]
+	}
+	fn.Body = c.region(original.Body)
+	s.variants[want], s.module.Funcs = fn, append(s.module.Funcs, fn)
+	s.tidy(fn)
+	s.calls(fn)
+	if fn.Analyze(); len(fn.Body.Out) > 0 && fn.Body.Out[0].Shape.Uniform() && !s.Disabled["demote"] {
+		fn.Sig.Result.Varying = false
+	}
+	return fn
+}
+
+func (s *specialiser) freshName(base string) string {
+	for n := 1; ; n++ {
+		if name := fmt.Sprint(base, variantSeparator, n); !s.names[name] {
+			s.names[name] = true
+			return name
+		}
+	}
+}
+
+// ignoresMask reports whether a region does the same whichever lanes are active when it starts.
+func ignoresMask(r *spmdcfg.Region) bool {
+	return !slices.ContainsFunc(r.Values, func(v *spmdcfg.Value) bool {
+		switch {
+		case resetsMask(v):
+			return false
+		case v.Op.Is(spmdcfg.Construct):
+			return v.Divergent || slices.ContainsFunc(v.Regions, func(r *spmdcfg.Region) bool { return !ignoresMask(r) })
+		case v.Op == spmdcfg.OpCall:
+			return v.Signature().Convention == spmdcfg.Masked
+		case v.Op.Is(spmdcfg.MayTrap) && !v.Speculable():
+			masked := v.Op == spmdcfg.OpStore && v.Has(spmdcfg.Lanewise) && !v.Has(spmdcfg.Whole)
+			varying := slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool { return !arg.Shape.Uniform() })
+			return masked || varying && !v.Has(spmdcfg.Whole) || v.Op.Is(spmdcfg.SeesMask)
+		}
+		return v.Op.Is(spmdcfg.SeesMask)
+	})
+}
