@@ -48,30 +48,29 @@ type pass struct {
 
 func allPasses() map[string]pass {
 	return map[string]pass{
-		"reachability": {level: 0, function: (*optimiser).reachability},
-		"whole":        {level: 0, function: (*optimiser).markWholeStores},
-		"demote":       {level: 1, function: (*optimiser).demote},
-		"simplify":     {level: 1, function: (*optimiser).simplify},
-		"dead":         {level: 1, function: (*optimiser).removeDead},
-		"aggregates":   {level: 1, function: (*optimiser).splitAggregates},
-		"promote":      {level: 1, function: (*optimiser).promote},
-		"unroll":       {level: 2, function: (*optimiser).unroll},
-		"inline":       {level: 1, module: (*optimiser).inline},
-		"specialise":   {level: 1, module: (*optimiser).specialise},
-		"unused":       {level: 0, module: (*optimiser).removeUnused},
-		"constants":    {level: 1, module: (*optimiser).findConstants},
-		"forward":      {level: 1, function: (*optimiser).forwardLoads},
-		"hoist":        {level: 1, function: (*optimiser).hoistCommon},
-		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
-		"predicate":    {level: 1, function: (*optimiser).predicate},
-		"tails":        {level: 1, function: (*optimiser).splitTails},
+		"whole":      {level: 0, function: (*optimiser).markWholeStores},
+		"demote":     {level: 1, function: (*optimiser).demote},
+		"simplify":   {level: 1, function: (*optimiser).simplify},
+		"dead":       {level: 1, function: (*optimiser).removeDead},
+		"aggregates": {level: 1, function: (*optimiser).splitAggregates},
+		"promote":    {level: 1, function: (*optimiser).promote},
+		"unroll":     {level: 2, function: (*optimiser).unroll},
+		"inline":     {level: 1, module: (*optimiser).inline},
+		"specialise": {level: 1, module: (*optimiser).specialise},
+		"unused":     {level: 0, module: (*optimiser).removeUnused},
+		"constants":  {level: 1, module: (*optimiser).findConstants},
+		"forward":    {level: 1, function: (*optimiser).forwardLoads},
+		"hoist":      {level: 1, function: (*optimiser).hoistCommon},
+		"invariant":  {level: 1, function: (*optimiser).hoistInvariant},
+		"predicate":  {level: 1, function: (*optimiser).predicate},
+		"tails":      {level: 1, function: (*optimiser).splitTails},
 	}
 }
 
 // schedule is the order of the passes: those that simplify, then those that tune to the machine.
 func schedule() (simplifying, tuning []string) {
 	return []string{
-			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
+			"unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
 			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"tails", "simplify", "specialise", "dead", "unused",
@@ -82,7 +81,7 @@ func schedule() (simplifying, tuning []string) {
 func Names() []string {
 	simplifying, tuning := schedule()
 	var names []string
-	for _, name := range slices.Concat(simplifying[:4], tidying(), simplifying, tuning) {
+	for _, name := range slices.Concat(simplifying[:3], tidying(), simplifying, tuning) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
