@@ -14,4 +14,4 @@ static inline uniform bool all(bool v) { return __ir<uniform bool>("all", v); }
 static inline uniform bool none(bool v) { return !any(v); }
 
 static inline uniform uint64 lanemask() { return LANES_WHERE(true); }
-static inline uniform int packmask(bool value) { return (uniform int)LANES_WHERE(value); }
+static inline uniform uint64 packmask(bool value) { return LANES_WHERE(value); }

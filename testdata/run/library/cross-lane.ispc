@@ -67,7 +67,7 @@ template <typename T> static noinline void bitwise_scans(uniform int mask) {
 static noinline void votes(bool on, uniform int mask) {
     uniform uint64 lanes = 0;
     EACH_LANE_IN(mask, lane) lanes |= 1ull << lane;
-    EXPECT(lanemask() == lanes && packmask(programIndex > 0) == (uniform int)(lanes & ~1ull));
+    EXPECT(lanemask() == lanes && packmask(programIndex > 0) == (lanes & ~1ull));
     EXPECT(all(on) && any(on) && none(!on) && any(programIndex == 0) == (mask == 0));
     EXPECT(popcnt(programIndex > 0) == popcnt((uniform int64)(lanes >> 1)));
     EXPECT(extract(on, 0) == (mask == 0) && extract(insert(on, 0, true), 0));
