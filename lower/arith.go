@@ -38,6 +38,8 @@ func (f *function) elementwise(v *spmdcfg.Value) lowered {
 	}
 	first := v.Args[0]
 	switch {
+	case v.Op == spmdcfg.OpGang:
+		return f.wrap(f.Slice(f.vector(first), int(v.Int)*f.target.Width, f.target.Width))
 	case v.Op == spmdcfg.OpElement:
 		return lowered{vector: f.values[first.ID].row[v.Int]}
 	case v.Op == spmdcfg.OpSelect && !first.Shape.Uniform() && v.Type == spmdcfg.Bool:

@@ -252,8 +252,10 @@ func (f *function) carry(v *spmdcfg.Value) []*variable {
 	params, initial := v.Carried()
 	variables := make([]*variable, len(params))
 	for i, p := range params {
+		restore := f.narrowTo(p)
 		variables[i] = f.newVariable(p)
 		f.assign(variables[i], initial[i], nil)
+		restore()
 	}
 	return variables
 }

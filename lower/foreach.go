@@ -14,8 +14,8 @@ func (f *function) foreach(v *spmdcfg.Value) {
 	f.setLanes(lanes*gangs, v.Body())
 	carried := f.carry(v)
 	params, _ := v.Carried()
-	if gangs > 1 {
-		for i, p := range params {
+	for i, p := range params {
+		if p.Aux != nil {
 			f.startAccumulator(carried[i], p, lanes)
 		}
 	}
@@ -35,8 +35,8 @@ func (f *function) foreach(v *spmdcfg.Value) {
 	})
 	for i, result := range v.Results {
 		f.values[result.ID] = f.get(carried[i])
-		if gangs > 1 {
-			f.values[result.ID] = f.wrap(f.foldLanes(params[i].Aux.(spmdcfg.Op), f.values[result.ID].vector, lanes))
+		if op, ok := params[i].Aux.(spmdcfg.Op); ok {
+			f.values[result.ID] = f.wrap(f.foldLanes(op, f.values[result.ID].vector, lanes))
 		}
 	}
 	f.mask, f.lanes, f.maskBits = entry, lanes, maskBits
@@ -75,7 +75,9 @@ func (f *function) foreachStep(v *spmdcfg.Value, carried []*variable, first, end
 	}
 	if f.run(v.Body(), nil) {
 		for i, out := range v.Body().Out {
+			restore := f.narrowTo(params[i])
 			f.assign(carried[i], out, inRange)
+			restore()
 		}
 	}
 }

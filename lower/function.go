@@ -53,6 +53,9 @@ func (m *module) define(fn *spmdcfg.Func) {
 func (f *function) value(v *spmdcfg.Value) {
 	f.debug.locate(f, v)
 	out := &f.values[v.ID]
+	if v.Has(spmdcfg.OneGang) && v.Op != spmdcfg.OpGang {
+		defer f.narrowTo(v)()
+	}
 	switch {
 	case v.Op.Is(spmdcfg.Construct):
 		f.construct(v)
@@ -67,6 +70,15 @@ func (f *function) value(v *spmdcfg.Value) {
 	default:
 		*out = f.memory(v)
 	}
+}
+
+// narrowTo sets the vector length to one gang's if v asks for that, until restore is called.
+func (f *function) narrowTo(v *spmdcfg.Value) (restore func()) {
+	lanes := f.lanes
+	if v.Has(spmdcfg.OneGang) {
+		f.lanes = f.target.Width
+	}
+	return func() { f.lanes = lanes }
 }
 
 // wrap files an LLVM scalar or vector under the right field.

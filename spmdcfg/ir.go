@@ -69,7 +69,7 @@ type Region struct {
 }
 
 // Flags qualify a value.
-type Flags uint16
+type Flags uint32
 
 // The flags, by the operations that take them.
 const (
@@ -108,12 +108,15 @@ const (
 	// Private (load, store, lookup): the memory can be read and written back for
 	// inactive lanes too, since it is all there and no other thread writes it.
 	Private
+	// OneGang (in a foreach that runs several gangs): the value has only one
+	// gang's lanes. Where all are expected, it stands for each gang alike.
+	OneGang
 )
 
 // FlagNames spells the flags, lowest bit first.
 var FlagNames = [...]string{
 	"nowrap", "contract", "lanewise", "whole", "streaming", "coherent", "taken", "unlikely",
-	"predthen", "predelse", "varying", "full", "once", "ragged", "private",
+	"predthen", "predelse", "varying", "full", "once", "ragged", "private", "onegang",
 }
 
 // Has reports whether v has any of the flags.

@@ -92,6 +92,7 @@ const (
 
 	OpSelect // (condition, a, b)
 	OpPtrAdd // (pointer, signed i32 or i64 index); Int: bytes per step
+	OpGang   // (x): the lanes of gang number Int, in a foreach that runs several
 	OpNative // (operands...); Aux: the name of a lane-by-lane instruction in the target's table
 
 	// Memory.
@@ -197,6 +198,7 @@ var opTable = [NumOps]struct {
 	OpSExt: {"sext", arith}, OpZExt: {"zext", arith}, OpTrunc: {"trunc", arith}, OpFConv: {"fconv", arith},
 	OpSIToF: {"sitof", arith}, OpUIToF: {"uitof", arith}, OpFToSI: {"ftosi", arith}, OpFToUI: {"ftoui", arith},
 	OpBitcast: {"bitcast", arith}, OpSelect: {"select", arith}, OpPtrAdd: {"ptradd", arith}, OpNative: {"native", arith},
+	OpGang: {"gang", arith},
 
 	OpSlot: {"slot", 0}, OpAlloca: {"alloca", Effect}, OpLoad: {"load", read}, OpStore: {"store", write},
 	OpMemCopy: {"memcopy", read | write}, OpMemMove: {"memmove", read | write}, OpMemSet: {"memset", write},

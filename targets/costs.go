@@ -1,6 +1,10 @@
 package targets
 
-import "spmdc/spmdcfg"
+import (
+	mathbits "math/bits"
+
+	"spmdc/spmdcfg"
+)
 
 // CanMask reports whether loads and stores of elements of a width can be masked.
 func (m *Machine) CanMask(bits int) bool { return m.MaskRegisters || m.MaskedMoves && bits >= 32 }
@@ -57,3 +61,9 @@ func (m *Machine) Latency(op spmdcfg.Op, t spmdcfg.Type) int {
 
 // GatherCost estimates a gather or scatter for a gang, in simple instructions.
 func (m *Machine) GatherCost(lanes int) int { return 3*lanes + 6 }
+
+// PrefersPermute reports whether a table of entries elements is better looked up in registers than gathered.
+func (t *Target) PrefersPermute(bits, entries, lanes int) bool {
+	_, cost, ok := t.BestPermute(bits, 1<<mathbits.Len(uint(entries-1)))
+	return ok && cost*max(lanes*bits/t.VectorBits, 1) < t.GatherCost(lanes)
+}

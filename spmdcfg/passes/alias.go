@@ -1,6 +1,10 @@
 package passes
 
-import "spmdc/spmdcfg"
+import (
+	"slices"
+
+	"spmdc/spmdcfg"
+)
 
 // overlap is how the memory of two operations can be related.
 type overlap uint8
@@ -63,14 +67,14 @@ func (a *aliases) relate(access, other *spmdcfg.Value) overlap {
 		x.Op == spmdcfg.OpSlot && isPointerParam(y), y.Op == spmdcfg.OpSlot && isPointerParam(x):
 		return disjoint
 	case isPointerParam(x) && isPointerParam(y):
-		return sameLaneOnly
+		return min(a.relateOffsets(access, other), sameLaneOnly)
 	}
 	return mayOverlap
 }
 
-// relateOffsets compares two accesses from one root.
+// relateOffsets compares two accesses as if they had one root.
 func (a *aliases) relateOffsets(v, w *spmdcfg.Value) overlap {
-	distance, ok := a.form(w).Distance(a.form(v))
+	distance, ok := a.form(w).Const-a.form(v).Const, slices.Equal(a.form(w).Terms, a.form(v).Terms)
 	shape, lanewise := v.Args[0].Shape, v.Has(spmdcfg.Lanewise)
 	switch {
 	case lanewise && w.Has(spmdcfg.Lanewise) && accessType(v).Size() == accessType(w).Size() && (!ok || distance == 0):

@@ -211,3 +211,12 @@ func forEachUse(r *spmdcfg.Region, visit func(used, user *spmdcfg.Value)) {
 		}
 	})
 }
+
+// linear computes the terms and constant of a linear form, in type t, which must hold every partial sum.
+func (e *editor) linear(form spmdcfg.Linear, t spmdcfg.Type) *spmdcfg.Value {
+	sum := e.Const(t, form.Const)
+	for _, term := range form.Terms {
+		sum = e.binary(spmdcfg.OpAdd, sum, e.immediate(spmdcfg.OpMul, e.resize(term.Value, t, spmdcfg.OpSExt), term.Coef))
+	}
+	return sum
+}

@@ -61,11 +61,16 @@ func (o *optimiser) blame(v *spmdcfg.Value) string {
 	case v.Op.IsComparison():
 		what = "the comparison of lane-dependent values"
 	}
-	if o.Remarks.Sources == nil || v.Pos == 0 {
-		return what
+	return what + o.where(v)
+}
+
+// where names v's place in the source, for the end of a remark.
+func (o *optimiser) where(v *spmdcfg.Value) string {
+	if o.Remarks == nil || o.Remarks.Sources == nil || v.Pos == 0 {
+		return ""
 	}
 	at := o.Remarks.Sources.Position(v.Pos)
-	return fmt.Sprintf("%s at line %d, column %d", what, at.Line, at.Column)
+	return fmt.Sprintf(" (line %d, column %d)", at.Line, at.Column)
 }
 
 // varyingSource is an operand that is varying already, if v merely passes that on.

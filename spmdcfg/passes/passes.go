@@ -63,6 +63,14 @@ func allPasses() map[string]pass {
 		"hoist":      {level: 1, function: (*optimiser).hoistCommon},
 		"invariant":  {level: 1, function: (*optimiser).hoistInvariant},
 		"predicate":  {level: 1, function: (*optimiser).predicate},
+		"selects":    {level: 2, function: (*optimiser).selectElements},
+		"foreach":    {level: 2, function: (*optimiser).findForeach},
+		"exits":      {level: 1, function: (*optimiser).splitExits},
+		"divide":     {level: 1, function: (*optimiser).lowerDivision},
+		"tables":     {level: 1, function: (*optimiser).useTables},
+		"rows":       {level: 1, function: (*optimiser).groupRows},
+		"narrow":     {level: 1, function: (*optimiser).narrowIntegers},
+		"interleave": {level: 2, function: (*optimiser).interleave},
 		"tails":      {level: 1, function: (*optimiser).splitTails},
 	}
 }
@@ -73,7 +81,8 @@ func schedule() (simplifying, tuning []string) {
 			"unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
 			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
-			"tails", "simplify", "specialise", "dead", "unused",
+			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"interleave", "tails", "simplify", "specialise", "dead", "unused",
 		}
 }
 

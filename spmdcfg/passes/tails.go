@@ -22,7 +22,7 @@ func (o *optimiser) splitTails(fn *spmdcfg.Func) {
 		case known && (end.Int-start.Int)%width == 0:
 			v.Flags |= spmdcfg.Full
 		case sizeOf(v.Body()) <= maxDuplicated && !v.Has(spmdcfg.Ragged):
-			peelSteps(e, v, wholeSteps(e, v, width))
+			peel(e, newCloner(fn), v, wholeSteps(e, v, width)).Flags |= spmdcfg.Full
 			v.Flags |= spmdcfg.Once
 		}
 		return v
@@ -36,10 +36,11 @@ func wholeSteps(e *editor, loop *spmdcfg.Value, lanes int64) *spmdcfg.Value {
 	return e.binary(spmdcfg.OpAdd, start, e.immediate(spmdcfg.OpAnd, count, -lanes))
 }
 
-// peelSteps adds an unmasked copy of a foreach for its range up to middle, and leaves it the rest.
-func peelSteps(e *editor, loop, middle *spmdcfg.Value) *spmdcfg.Value {
-	main := e.Append(newCloner(e.Func).value(loop))
-	main.Flags |= spmdcfg.Full
+// peel adds a copy of a foreach for its range up to middle, and leaves it the rest.
+func peel(e *editor, c *cloner, loop, middle *spmdcfg.Value) *spmdcfg.Value {
+	args := mapped(loop.Args, (*spmdcfg.Value).Current)
+	main := e.Append(c.value(loop))
+	main.Args = args
 	main.Args[1] = middle
 	loop.Args = slices.Concat([]*spmdcfg.Value{middle, loop.Args[1]}, main.Results)
 	return main

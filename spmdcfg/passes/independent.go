@@ -1,0 +1,175 @@
+package passes
+
+import (
+	"fmt"
+	"slices"
+
+	"spmdc/spmdcfg"
+)
+
+// obstacle says why the gangs of a foreach cannot run side by side.
+type obstacle struct {
+	at  *spmdcfg.Value
+	why string
+}
+
+// independence is the analysis of one foreach.
+type independence struct {
+	*aliases
+	loop *spmdcfg.Value
+	// apart holds the pairs of accesses that are independent only if they lie far enough apart at run time.
+	apart [][2]*spmdcfg.Value
+}
+
+// findObstacle returns the first thing in the body that can tell which iterations share a gang.
+func (in *independence) findObstacle() *obstacle {
+	var found *obstacle
+	in.loop.Body().Any(func(v *spmdcfg.Value) bool {
+		if why := in.observes(v); why != "" {
+			found = &obstacle{v, why}
+		}
+		return found != nil
+	})
+	if found != nil {
+		return found
+	}
+	return in.findDependence()
+}
+
+func (in *independence) observes(v *spmdcfg.Value) string {
+	body := in.loop.Body()
+	switch {
+	case v.Op == spmdcfg.OpCall:
+		if s := in.callSummary(v); s.seesGang || s.effect || slices.ContainsFunc(v.Args[1:], func(arg *spmdcfg.Value) bool { return arg.Type == spmdcfg.Ptr }) {
+			return "a call may see the gang or change memory"
+		}
+		if v.Shape.Uniform() || v.Callee().Body.Any(usesSharedLanes) {
+			return "a call may see the gang"
+		}
+	case resetsMask(v) || v.Op.Is(spmdcfg.SeesInactive|spmdcfg.SeesMask):
+		return fmt.Sprintf("'%s' works across lanes", v.Op)
+	case isAccess(v):
+		return in.observesByAccess(v)
+	case v.Op.Is(spmdcfg.Effect) && v.Op != spmdcfg.OpCheck && v.Op != spmdcfg.OpPrefetch && v.Op != spmdcfg.OpAssume:
+		return fmt.Sprintf("'%s' happens once for each gang", v.Op)
+	case v.Op == spmdcfg.OpSlot && in.slots[v].escapes:
+		return "the address of a local variable is kept"
+	case v.Op == spmdcfg.OpLane, v.Op.Is(spmdcfg.Elementwise) && !v.Shape.Varying && slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool {
+		return arg.Shape.Affine() && !definedIn(arg, body)
+	}):
+		return "it mixes programIndex with the loop's index"
+	}
+	return ""
+}
+
+// usesSharedLanes reports whether v reaches varying data that is not in one of its function's own slots.
+func usesSharedLanes(v *spmdcfg.Value) bool {
+	return isAccess(v) && v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op != spmdcfg.OpSlot
+}
+
+func (in *independence) observesByAccess(v *spmdcfg.Value) string {
+	root, writes := v.Args[0].Root(), v.Op.Is(spmdcfg.WritesMemory)
+	local := root.Op == spmdcfg.OpSlot && definedIn(root, in.loop.Body())
+	switch {
+	case local && v.Has(spmdcfg.Lanewise) != in.slots[root].accesses[0].Has(spmdcfg.Lanewise):
+		return "a local variable has both uniform and varying parts"
+	case v.Has(spmdcfg.Lanewise) && !local && (writes || !v.Args[0].Shape.Uniform()):
+		return "varying data in memory outlives the iteration"
+	case v.Has(spmdcfg.Lanewise) || !writes:
+	case local && (!v.Args[0].Shape.Uniform() || !v.Args[1].Shape.Uniform() || underDivergence(v, root.Parent)),
+		!local && v.Args[0].Shape.Uniform():
+		return "it stores to uniform memory once for each gang"
+	}
+	return ""
+}
+
+// underDivergence reports whether a divergent construct lies between v and a region around it.
+func underDivergence(v *spmdcfg.Value, outer *spmdcfg.Region) bool {
+	for r := v.Parent; r != outer; r = r.Outer() {
+		if r.Owner.Divergent {
+			return true
+		}
+	}
+	return false
+}
+
+// maxRunTimeTests bounds the tests of distance made before one loop.
+const maxRunTimeTests = 8
+
+// findDependence looks for a store that another iteration may see.
+//
+// The language leaves the order of iterations open, so arrays reached through
+// different pointers count as separate. Within one array nothing is assumed.
+func (in *independence) findDependence() *obstacle {
+	body := in.loop.Body()
+	accesses := collect(body, func(v *spmdcfg.Value) bool {
+		return in.readsMemory(v) && v.Op == spmdcfg.OpCall || isAccess(v) && !(v.Args[0].Root().Op == spmdcfg.OpSlot && definedIn(v.Args[0].Root(), body))
+	})
+	for i, store := range accesses {
+		if !in.writesMemory(store) {
+			continue
+		}
+		for j, other := range accesses {
+			if (j >= i || !in.writesMemory(other)) && !in.separate(store, other) || len(in.apart) > maxRunTimeTests {
+				return &obstacle{store, "another iteration may use what this stores"}
+			}
+		}
+	}
+	return nil
+}
+
+// separate reports whether no iteration's store touches what other does in another iteration.
+func (in *independence) separate(store, other *spmdcfg.Value) bool {
+	x, y := store.Args[0], other.Args[0]
+	body := in.loop.Body()
+	regular := x.Shape.Affine() && definedIn(x, body)
+	switch {
+	case store == other: // where iterations collide, the last one wins either way
+		return regular || !inLoopWithin(store, body)
+	case in.relate(store, other) == disjoint:
+		return true
+	case !isAccess(other):
+		return false
+	case x.Root() != y.Root():
+		return regular || !definedIn(x.Root(), body) && !definedIn(y.Root(), body)
+	case !regular || x.Shape != y.Shape || !definedIn(y, body):
+		return false
+	}
+	difference := subtract(in.form(store), in.form(other))
+	if len(difference.Terms) == 0 {
+		step := max(x.Shape.Stride, -x.Shape.Stride)
+		return max(difference.Const+in.accessSize(store), in.accessSize(other)-difference.Const) <= step
+	}
+	in.apart = append(in.apart, [2]*spmdcfg.Value{store, other})
+	return !slices.ContainsFunc(difference.Terms, func(t spmdcfg.Term) bool { return definedIn(t.Value, body) || !t.Value.Shape.Uniform() })
+}
+
+func inLoopWithin(v *spmdcfg.Value, outer *spmdcfg.Region) bool {
+	for r := v.Parent; r != outer; r = r.Outer() {
+		if repeats(r.Owner) {
+			return true
+		}
+	}
+	return false
+}
+
+// subtract gives the integer x - y of two addresses with one root.
+func subtract(x, y spmdcfg.Linear) spmdcfg.Linear {
+	terms := slices.Clone(x.Terms)
+	for _, t := range y.Terms {
+		if i := slices.IndexFunc(terms, func(u spmdcfg.Term) bool { return u.Value == t.Value }); i >= 0 {
+			terms[i].Coef -= t.Coef
+		} else {
+			terms = append(terms, spmdcfg.Term{Value: t.Value, Coef: -t.Coef})
+		}
+	}
+	return spmdcfg.Linear{Const: x.Const - y.Const, Terms: slices.DeleteFunc(terms, func(t spmdcfg.Term) bool { return t.Coef == 0 })}
+}
+
+// farApart adds the run-time test that a step of some lanes cannot reach from one access of a pair to the other.
+func (in *independence) farApart(e *editor, pair [2]*spmdcfg.Value, lanes int64) *spmdcfg.Value {
+	stride := pair[0].Args[0].Shape.Stride
+	reach := lanes*max(stride, -stride) + max(in.accessSize(pair[0]), in.accessSize(pair[1])) - max(stride, -stride)
+	distance := e.linear(subtract(in.form(pair[0]), in.form(pair[1])), spmdcfg.I64)
+	return e.binary(spmdcfg.OpSLe, e.Const(spmdcfg.I64, reach), e.op(spmdcfg.OpAbs, spmdcfg.I64, distance))
+}

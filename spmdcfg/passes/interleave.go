@@ -1,0 +1,195 @@
+package passes
+
+import (
+	"slices"
+
+	"spmdc/spmdcfg"
+)
+
+// interleave runs several gangs of a foreach side by side, so that one's
+// arithmetic fills the time another spends waiting, narrow elements fill whole
+// registers, and divergent loops share one exit test.
+//
+//	foreach i = 0 ... n { B }   ⇒   m = n & -(4*width); foreach[4] full i = 0 ... m { B }; foreach i = m ... n { B }
+//
+// It is legal when the body cannot tell which iterations share a gang; see findObstacle.
+func (o *optimiser) interleave(fn *spmdcfg.Func) {
+	if !fn.Body.Any(func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpForeach }) {
+		return
+	}
+	a, users, arriving := o.aliasesIn(fn), flowOf(fn), arrivals(fn)
+	plans := map[*spmdcfg.Value]*interleaving{}
+	fn.Body.Walk(func(v *spmdcfg.Value) {
+		if v.Op != spmdcfg.OpForeach {
+			return
+		}
+		plan := &interleaving{independence: independence{aliases: a, loop: v}, serial: map[*spmdcfg.Value]bool{}}
+		blocked := plan.findObstacle()
+		if blocked == nil {
+			blocked = plan.classifyCarried(users, arriving)
+		}
+		if blocked != nil {
+			o.remarkf(fn, v, "runs one gang at a time: %s%s", blocked.why, o.where(blocked.at))
+		} else if plan.gangs = o.chooseGangs(v); plan.gangs > 1 {
+			o.remarkf(fn, v, "runs %d gangs side by side", plan.gangs)
+			plans[v] = plan
+		}
+	})
+	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
+		if plan := plans[v]; plan != nil {
+			plan.apply(e)
+		}
+		return v
+	})
+}
+
+type interleaving struct {
+	independence
+	gangs      int64
+	reductions []spmdcfg.Op            // for each carried parameter; OpInvalid if it is serial
+	serial     map[*spmdcfg.Value]bool // the values that run gang after gang
+}
+
+func (plan *interleaving) classifyCarried(users flow, arriving map[*spmdcfg.Value][]*spmdcfg.Region) *obstacle {
+	params, _ := plan.loop.Carried()
+	for _, p := range params {
+		if !p.Has(spmdcfg.Varying) {
+			return &obstacle{plan.loop.Body().Out[p.Position()], "a uniform variable changes once for each gang"}
+		}
+		op := users.reduction(p, arriving)
+		plan.reductions = append(plan.reductions, op)
+		if op != spmdcfg.OpInvalid {
+			continue
+		}
+		chain, ok := users.recurrence(p)
+		if !ok {
+			return &obstacle{plan.loop.Body().Out[p.Position()], "an iteration needs a value from the one before"}
+		}
+		for v := range chain {
+			plan.serial[v] = true
+		}
+	}
+	for i, p := range params {
+		if plan.serial[p] && plan.reductions[i] != spmdcfg.OpInvalid {
+			return &obstacle{plan.loop.Body().Out[i], "a sum needs a value from the iteration before"}
+		}
+	}
+	return nil
+}
+
+// apply adds the wide loops before the original, which keeps what they leave.
+func (plan *interleaving) apply(e *editor) {
+	loop, width := plan.loop, int64(plan.module.Width)
+	lanes := plan.gangs * width
+	safe := e.Const(spmdcfg.Bool, 1)
+	for _, pair := range plan.apart {
+		safe = e.binary(spmdcfg.OpAnd, safe, plan.farApart(e, pair, lanes))
+	}
+	upTo := func(cond, end *spmdcfg.Value) *spmdcfg.Value {
+		return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, end, loop.Args[0])
+	}
+	plan.peelWide(e, upTo(safe, wholeSteps(e, loop, lanes)), spmdcfg.Full)
+	looping := loop.Body().Any(repeats)
+	if looping && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody {
+		// Each narrow step would take about as long as a wide one.
+		left := e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], loop.Args[0]), loop.Args[0])
+		plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, 2*width), left)), loop.Args[1]), spmdcfg.Once)
+	}
+	if len(plan.apart) == 0 && (looping || sizeOf(loop.Body()) > smallBody) {
+		loop.Flags |= spmdcfg.Ragged
+	}
+}
+
+// smallBody is the size, in values, up to which another copy of a loop costs little to compile.
+const smallBody = 100
+
+// peelWide adds a wide copy of the loop for its range up to middle.
+func (plan *interleaving) peelWide(e *editor, middle *spmdcfg.Value, kind spmdcfg.Flags) {
+	c := newCloner(e.Func)
+	forEachUse(plan.loop.Body(), func(used, _ *spmdcfg.Value) {
+		// A stride across one gang says nothing of several.
+		if used.Shape.Affine() && !definedIn(used, plan.loop.Body()) && c.copies[used] == nil {
+			c.copies[used] = e.op(spmdcfg.OpVary, used.Type, used)
+		}
+	})
+	wide := peel(e, c, plan.loop, middle)
+	wide.Flags, wide.Int = wide.Flags&^spmdcfg.Full|kind, plan.gangs
+	plan.widenSlots(wide.Body())
+	params, _ := wide.Carried()
+	for i, p := range params {
+		if plan.reductions[i] != spmdcfg.OpInvalid {
+			p.Aux = plan.reductions[i]
+		}
+	}
+	if len(plan.serial) > 0 {
+		serial := map[*spmdcfg.Value]bool{}
+		for v := range plan.serial {
+			serial[c.copies[v]] = true
+		}
+		plan.serialise(e.Func, wide, serial)
+	}
+}
+
+// widenSlots makes room for every gang's lanes in the body's varying variables.
+func (plan *interleaving) widenSlots(body *spmdcfg.Region) {
+	local := map[*spmdcfg.Value]bool{}
+	body.Walk(func(v *spmdcfg.Value) {
+		if v.Op == spmdcfg.OpSlot {
+			local[v] = false
+		}
+		if isAccess(v) && v.Has(spmdcfg.Lanewise) {
+			if _, ok := local[v.Args[0].Root()]; ok {
+				local[v.Args[0].Root()] = true
+			} else {
+				v.Flags |= spmdcfg.OneGang
+			}
+		}
+	})
+	body.Walk(func(v *spmdcfg.Value) {
+		switch {
+		case v.Op == spmdcfg.OpPtrAdd && local[v.Root()]:
+			v.Int *= plan.gangs
+		case local[v]:
+			slot := v.Aux.(*spmdcfg.Slot)
+			v.Aux = &spmdcfg.Slot{Size: slot.Size * plan.gangs, Align: slot.Align}
+		}
+	})
+}
+
+// serialise moves the serial values to the end of a wide body, once for each gang.
+func (plan *interleaving) serialise(fn *spmdcfg.Func, wide *spmdcfg.Value, serial map[*spmdcfg.Value]bool) {
+	body := wide.Body()
+	chain := slices.DeleteFunc(slices.Clone(body.Values), func(v *spmdcfg.Value) bool { return !serial[v] })
+	body.Values = slices.DeleteFunc(body.Values, func(v *spmdcfg.Value) bool { return serial[v] })
+	e := &editor{spmdcfg.Cursor{Func: fn, Region: body, Pos: wide.Pos}}
+	params, _ := wide.Carried()
+	state := slices.Clone(params)
+	for gang := range plan.gangs {
+		c := newCloner(fn)
+		for i, p := range params {
+			c.copies[p] = state[i]
+		}
+		part := func(v *spmdcfg.Value) *spmdcfg.Value {
+			if c.copies[v] == nil && !v.Shape.Uniform() {
+				c.copies[v] = e.op(spmdcfg.OpGang, v.Type, v)
+				c.copies[v].Int, c.copies[v].Flags = gang, spmdcfg.OneGang
+			}
+			return c.copyOf(v)
+		}
+		for _, v := range chain {
+			mapped(v.Args, part)
+			e.Append(c.value(v)).Flags |= spmdcfg.OneGang
+		}
+		for i, p := range params {
+			if serial[p] {
+				state[i] = part(body.Out[i])
+			}
+		}
+	}
+	for i, p := range params {
+		if serial[p] {
+			body.Out[i] = state[i]
+			p.Flags |= spmdcfg.OneGang
+		}
+	}
+}
