@@ -55,7 +55,7 @@ func (c *checker) attributes(on subject, t *types.Type, lists ...[]*syntax.Attri
 				c.suggest(c.warnf(a.Name, "unknown attribute '%s' is ignored", a.Name.Name), a.Name.Name,
 					func() []string { return slices.Collect(maps.Keys(attributeSubjects)) })
 			case rule.subjects&on == 0:
-				c.errorf(a.Name, "the attribute '%s' applies only to %s", a.Name.Name, rule.text)
+				c.warnf(a.Name, "the attribute '%s' is ignored here; it applies only to %s", a.Name.Name, rule.text)
 			case !t.IsInvalid():
 				c.attribute(&set, a, t)
 			}

@@ -46,7 +46,7 @@ func (c *checker) bareDeclaration(specs *syntax.Specifiers, t *types.Type) {
 }
 
 func (c *checker) typedef(specs *syntax.Specifiers, d *syntax.Declarator, t *types.Type) {
-	c.forbid(specs, specs.Qualifiers&(syntax.Export|syntax.Inline|syntax.NoInline), "a typedef")
+	c.forbid(specs, specs.Qualifiers&(syntax.Inline|syntax.NoInline), "a typedef")
 	if d.Init != nil {
 		c.errorf(d.Init, "a typedef cannot have an initialiser")
 	}

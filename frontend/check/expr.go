@@ -151,6 +151,7 @@ func (c *checker) identifier(name *syntax.Ident) *typed.Expr {
 		return &x
 	}
 	v := e.variable
+	v.OutlivesBlock = v.OutlivesBlock || e.lent
 	x := &typed.Expr{Range: name.Range, Kind: typed.Variable, Type: v.Type, Var: v}
 	if v.Storage != typed.Index {
 		x = asPlace(x, v.Type, false)

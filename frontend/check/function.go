@@ -276,7 +276,7 @@ func (c *checker) finishFunctions() {
 	for _, f := range c.functions {
 		if f.definition == nil {
 			if f.used && f.Internal {
-				c.diags.Errorf(f.firstUse, "the static function '%s' is used but never defined", f.title()).Notef(f.Pos, "it is declared here")
+				c.diags.Warnf(f.firstUse, "the static function '%s' is used but never defined", f.title()).Notef(f.Pos, "it is declared here")
 			}
 			continue
 		}

@@ -287,7 +287,7 @@ func (c *checker) unary(e *syntax.UnaryExpr) *typed.Expr {
 		return c.increment(e, e.Op, c.expr(e.X), false)
 	}
 	op, x := operator(e.Op, e.Pos), c.expr(e.X)
-	if x.Type.Kind == types.Struct {
+	if x.Type.Kind == types.Struct && (e.Op != "+" || c.hasOperator(op, x)) {
 		return c.overloadedOperator(op, x)
 	}
 	x = c.read(x)
@@ -304,7 +304,7 @@ func (c *checker) unary(e *syntax.UnaryExpr) *typed.Expr {
 		return operation(spmdcfg.OpFNeg, t, x)
 	case e.Op == "-" && elem.IsInteger():
 		return operation(spmdcfg.OpSub, t, zero(t), changeType(x, t))
-	case e.Op == "+" && elem.IsArithmetic():
+	case e.Op == "+" && t.Kind != types.Void:
 		return asValue(changeType(x, t))
 	}
 	c.mismatch(op, x)

@@ -23,6 +23,7 @@ type entity struct {
 	pos      source.Pos
 	variable *typed.Var
 	value    *typed.Expr
+	lent     bool // declared in an unmasked block that has ended
 }
 
 type namedType struct {
@@ -95,7 +96,7 @@ func (c *checker) findType(name string) *namedType {
 // declareValue adds a name to the current scope.
 func (c *checker) declareValue(name *syntax.Ident, e *entity) {
 	e.pos = name.Pos
-	if old := c.scope.values[name.Name]; old != nil && !old.isBroken() {
+	if old := c.scope.values[name.Name]; old != nil && !old.isBroken() && !old.lent {
 		c.redeclared(name, old.pos)
 		return
 	}

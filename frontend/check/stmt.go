@@ -151,8 +151,7 @@ func (c *checker) statement(s syntax.Stmt) {
 	case *syntax.ForeachUniqueStmt:
 		c.foreachUnique(s)
 	case *syntax.UnmaskedStmt:
-		region := c.add(&typed.Stmt{Kind: typed.Unmasked, Pos: pos})
-		c.inside(region, nil, func() { region.Body = c.substatement(s.Body) })
+		c.unmasked(s)
 	case *syntax.LaunchStmt:
 		c.launch(s)
 	case *syntax.SyncStmt:
@@ -165,6 +164,24 @@ func (c *checker) statement(s syntax.Stmt) {
 		c.assert(s)
 	default:
 		c.jumpStatement(s)
+	}
+}
+
+// unmasked checks an unmasked block. As in ispc, and as Embree's headers
+// expect, the variables that it declares can still be named after it.
+func (c *checker) unmasked(s *syntax.UnmaskedStmt) {
+	region := c.add(&typed.Stmt{Kind: typed.Unmasked, Pos: s.Pos})
+	var inner *scope
+	c.inside(region, nil, func() {
+		region.Body = c.block(s.Body, func() {
+			inner = c.scope
+			c.statements(s.Body.Stmts)
+		})
+	})
+	for name, e := range inner.values {
+		if old := c.scope.values[name]; (old == nil || old.lent) && !c.inLibrary {
+			put(&c.scope.values, name, &entity{pos: e.pos, variable: e.variable, value: e.value, lent: true})
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ type Var struct {
 	Storage Storage
 	Align   int64 // from the aligned attribute, or 0
 
+	OutlivesBlock bool // it is declared in an unmasked block, and used after it
+
 	// Value is the initial value of a variable with static storage, and the
 	// value of a constant. It is made of Const, Lanes, List, FuncAddress and
 	// StaticAddress nodes. It is nil if there is none.

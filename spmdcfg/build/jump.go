@@ -63,6 +63,8 @@ func (f *function) exit(to target) {
 }
 
 func (f *function) unmasked(s *typed.Stmt) {
+	f.hoist(s.Body.List, false)
+	f.Pos = s.Pos
 	if ret, _ := finalReturn(s); !s.Escaped || ret != nil && ret == f.tail {
 		f.Unmasked(f.arm(s.Body))
 		return
@@ -104,11 +106,7 @@ func (f *function) sequence(block *typed.Stmt, dispatch func()) {
 	}
 	if len(landings) > 0 {
 		// A variable may be declared before a landing and used after it.
-		for _, s := range block.List {
-			if s.Kind == typed.Declare {
-				f.declare(s.Vars[0])
-			}
-		}
+		f.hoist(block.List, true)
 		f.Pos = block.Pos
 	}
 	if !block.Restarts {
@@ -122,6 +120,18 @@ func (f *function) sequence(block *typed.Stmt, dispatch func()) {
 			f.Exit(loop)
 		})
 	})
+}
+
+// hoist declares here the variables of a list that outlive its block, or else all of them.
+func (f *function) hoist(list []*typed.Stmt, all bool) {
+	for _, s := range list {
+		switch {
+		case s.Kind == typed.Unmasked:
+			f.hoist(s.Body.List, false)
+		case s.Kind == typed.Declare && (all || s.Vars[0].OutlivesBlock) && f.vars[s.Vars[0]].place.addr == nil:
+			f.declare(s.Vars[0])
+		}
+	}
 }
 
 // upTo builds the statements of block before the end'th, given the landings among them.
