@@ -42,6 +42,8 @@ func (m *module) define(fn *spmdcfg.Func) {
 	}
 	if fn.Internal {
 		header = "internal " + header
+	} else if m.opts.DLLExport {
+		header = "dllexport " + header
 	}
 	if fn.Inline == spmdcfg.InlineNever {
 		header += " noinline"

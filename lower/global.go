@@ -21,6 +21,8 @@ func (m *module) global(g *spmdcfg.Global) {
 		return
 	case g.Internal:
 		kind = "internal " + kind
+	case g.Weak:
+		kind = "common hidden " + kind
 	}
 	m.out.Linef("%s = %s %s, align %d%s", name, kind, initializer(g), align, m.debug.global(g))
 }

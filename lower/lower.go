@@ -1,7 +1,7 @@
 // Package lower turns an spmdcfg module into LLVM IR text. It is the only
 // place where control flow becomes masks, and where an access's shape becomes
-// a choice of instructions. It imports spmdcfg, targets, frontend/source and
-// lower/llvmir.
+// a choice of instructions. It imports spmdcfg, targets, targets/cabi,
+// frontend/source and lower/llvmir.
 //
 // Values that meet at the end of a construct go through stack variables, which
 // LLVM turns back into registers. Uniform and affine values stay scalars, the
@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"strings"
 
-	"spmdc/frontend/source"
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
 	"spmdc/targets"
@@ -22,9 +21,10 @@ import (
 type Options struct {
 	// Freestanding code calls no C library and leaves the area below the stack pointer alone.
 	Freestanding bool
-	// Debug adds line tables and variables, for positions in Sources.
-	Debug   bool
-	Sources *source.Set
+	// DLLExport makes a Windows library export every function that is not internal.
+	DLLExport bool
+	// Debug, if set, adds line tables and variables.
+	Debug *Debug
 	// Attributes are further LLVM attributes for every function defined.
 	Attributes []string
 }

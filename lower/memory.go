@@ -44,7 +44,7 @@ func (f *function) slot(v *spmdcfg.Value) llvmir.Value {
 		align = max(align, register)
 	}
 	addr := f.Alloca(llvmir.Bytes(slot.Size), align)
-	if f.opts.Debug {
+	if f.debug != nil {
 		f.debug.slot(f, v, addr)
 	} else if v.Parent.Owner != nil {
 		// Its old contents are dead, so LLVM need not carry them around a loop.

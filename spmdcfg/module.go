@@ -15,6 +15,7 @@ type Global struct {
 	Size, Align int64
 	Internal    bool // invisible to other objects
 	Extern      bool // defined in another object
+	Weak        bool // zero-filled, and one with those of its name in other objects
 	Const       bool
 	Init        []byte  // its first bytes; the rest are zero
 	Relocs      []Reloc // addresses within it, by increasing offset

@@ -1,0 +1,1 @@
+export uniform float f(uniform float a){return a*a;}
