@@ -41,6 +41,10 @@ func prototype(result, name string, params []string) string {
 }
 
 func (m *module) declare(fn *spmdcfg.Func) {
+	if fn.Name == entropySymbol {
+		m.defineEntropy()
+		return
+	}
 	if fn.Sig.Convention == spmdcfg.C {
 		m.declareC(fn)
 		return
