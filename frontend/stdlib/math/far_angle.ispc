@@ -42,7 +42,9 @@ GENERIC F __reduce_far_angle(F x, I &quadrant, F &r_tail) {
     F b = (F)(SHR(SHL(high, WIDTH - spare), spare) | SHR(low, 2 * spare)) * POW2(2 + 2 * spare - 2 * WIDTH);
     F c = (F)(low & (SHL(1, 2 * spare) - 1)) * POW2(2 - 2 * WIDTH);
     F head = a + b, tail = a - head + b + c;
-    F r = head * HALF_PI_1, sign = OR_SIGN(1, x) + (x - x); // a NaN unless x is finite
-    r_tail = sign * MAD(tail, HALF_PI_1, MAD(head, HALF_PI_2, FUSED(head, HALF_PI_1, -r)));
+    F product = head * HALF_PI_1;
+    F rest = MAD(tail, HALF_PI_1, MAD(head, HALF_PI_2, FUSED(head, HALF_PI_1, -product)));
+    F r = product + rest, sign = OR_SIGN(1, x) + (x - x); // a NaN unless x is finite
+    r_tail = sign * (product - r + rest);
     return sign * r;
 }

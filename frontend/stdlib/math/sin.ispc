@@ -50,7 +50,7 @@ GENERIC F __tan_reduced(F r, F tail, I quadrant) {
 OUT_OF_LINE F __sin_far(F x, uniform int ahead) {
     I quadrant;
     F tail, head = __reduce_far_angle<F, I>(x, quadrant, tail);
-    return __sin_reduced<F, I>(head + tail, quadrant, ahead);
+    return __sin_reduced<F, I>(head, quadrant, ahead);
 }
 
 OUT_OF_LINE F __tan_far(F x) {
