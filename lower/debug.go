@@ -198,8 +198,10 @@ func (d *debugInfo) finish() {
 	if d == nil {
 		return
 	}
+	// Given a name table, gdb overlooks the objects of compilers that write none.
 	d.out.DefineNode(d.unit, fmt.Sprintf(
-		"distinct !DICompileUnit(language: DW_LANG_C99, file: %s, producer: %s, isOptimized: %t, emissionKind: FullDebug, globals: %s)",
+		"distinct !DICompileUnit(language: DW_LANG_C99, file: %s, producer: %s, isOptimized: %t, "+
+			"emissionKind: FullDebug, nameTableKind: None, globals: %s)",
 		d.fileNode(d.File), llvmir.Quote(d.Producer), d.Optimised, tuple(d.globals)))
 	format := d.node(`!{i32 7, !"Dwarf Version", i32 %d}`, cmp.Or(d.DWARF, 5))
 	if d.DWARF == 0 && d.target.OS == targets.Windows {

@@ -19,6 +19,8 @@ import (
 
 // Options are the choices that the command line leaves to lowering.
 type Options struct {
+	// Name is what linkers call the source file in their messages.
+	Name string
 	// Freestanding code calls no C library and leaves the area below the stack pointer alone.
 	Freestanding bool
 	// DLLExport makes a Windows library export every function that is not internal.
@@ -41,6 +43,7 @@ type module struct {
 // Module lowers m for a target of the same width.
 func Module(m *spmdcfg.Module, target *targets.Target, opts Options) ([]byte, error) {
 	mod := &module{out: llvmir.NewModule(), target: target, opts: opts}
+	mod.out.Linef("source_filename = %s", llvmir.Quote(opts.Name))
 	mod.debug = newDebugInfo(mod)
 	for _, fn := range m.Funcs {
 		mod.out.Claim(fn.Name)

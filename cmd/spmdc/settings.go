@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"spmdc/frontend"
@@ -58,7 +59,7 @@ func (j *job) frontOptions(t *targets.Target) frontend.Options {
 }
 
 func (j *job) loweringOptions(t *targets.Target, files *source.Set) lower.Options {
-	opts := lower.Options{DLLExport: j.dllExport && t.OS == targets.Windows}
+	opts := lower.Options{Name: filepath.Base(j.input), DLLExport: j.dllExport && t.OS == targets.Windows}
 	if guard := map[string]string{"on": "ssp", "strong": "sspstrong", "all": "sspreq"}[j.stackProtector]; guard != "" {
 		opts.Attributes = append(opts.Attributes, guard)
 	}

@@ -40,12 +40,12 @@ func Add(m, pool *spmdcfg.Module) {
 		}
 	}
 	for _, fn := range pool.Funcs {
-		twin := existing[fn.Name]
+		twin, entry := existing[fn.Name], isEntry(fn)
 		if fn.Body != nil {
 			adopt(fn, existing)
 		}
 		switch {
-		case twin != nil && twin.Body == nil && isEntry(fn):
+		case twin != nil && twin.Body == nil && entry:
 			*twin = *fn
 		case twin == nil || fn.Body != nil:
 			m.Funcs = append(m.Funcs, fn)
