@@ -3,61 +3,62 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
-	"syscall"
+	"runtime/debug"
 
 	"spmdc/cmd/spmdfuzz/program"
 	"spmdc/frontend"
 	"spmdc/frontend/source"
 	"spmdc/spmdcfg"
 	"spmdc/spmdcfg/interp"
-	"spmdc/targets"
+	"spmdc/spmdcfg/passes"
 )
 
-// translate gives the unoptimised IR of a source text.
-func translate(text string, target *targets.Target) (m *spmdcfg.Module, err error) {
+// errSimplified stops the passes before they tune a module to the machine.
+var errSimplified = errors.New("simplified")
+
+// load gives the interpreter for a batch: on the unoptimised IR, or at the stage simplified on what the passes make of it.
+func (t *trial) load(s stage, batch []*program.Program) (machine *interp.Machine, err error) {
 	defer func() {
 		if crash := recover(); crash != nil {
-			err = fmt.Errorf("panic: %v", crash)
+			err = fmt.Errorf("panic: %v\n%s", crash, debug.Stack())
 		}
 	}()
+	text, _ := sources(batch, (*program.Program).ISPC)
 	diagnostics := source.NewDiagnostics(source.NewSet())
-	m = frontend.Compile("fuzz.ispc", []byte(text), frontend.Options{Target: target, NoFMA: true}, diagnostics).Module
+	m := frontend.Compile("fuzz.ispc", []byte(text), frontend.Options{Target: t.target, NoFMA: true}, diagnostics).Module
 	if m == nil {
 		return nil, fmt.Errorf("%v", source.Collect(source.Policy{NoWarnings: true, NoPerfWarnings: true}, diagnostics))
 	}
-	return m, nil
+	if s == simplified {
+		cfg := passes.Config{Target: t.target, Level: 2, Disabled: map[string]bool{t.without: true},
+			BeforeTuning: func(*spmdcfg.Module) error { return errSimplified }}
+		if err := passes.Run(m, cfg); !errors.Is(err, errSimplified) {
+			return nil, err
+		}
+	}
+	return interp.New(m)
 }
 
-// interpret runs p, which m holds, on each of its inputs.
-func interpret(m *interp.Machine, p *program.Program, width int) ([]*call, error) {
+// interpret makes the call in m, and returns what it leaves in the buffers.
+func (c *call) interpret(m *interp.Machine) ([][]byte, error) {
 	const steps = 1 << 24
-	var calls []*call
-	buffers := p.Buffers()
-	for _, input := range p.Inputs(width) {
-		c := &call{program: p, buffers: buffers, Input: input}
-		addresses := make([]int64, len(buffers))
-		for i, data := range c.Data {
-			addresses[i] = m.Alloc(data)
-		}
-		args := []int64{int64(c.N), int64(c.K)}
-		for i := range buffers {
-			args = append(args, addresses[c.memory(i)])
-		}
-		m.Steps = steps
-		if _, err := m.Call(p.Name, args...); err != nil {
-			return nil, fmt.Errorf("%w\n(n = %d, k = %d)", err, c.N, c.K)
-		}
-		for i, b := range buffers {
-			want, err := readCells(m, args[2+i], b, len(c.Data[i]))
-			if err != nil {
-				return nil, fmt.Errorf("%w\nin %s (n = %d, k = %d)", err, b.Name, c.N, c.K)
-			}
-			c.want = append(c.want, want)
-		}
-		calls = append(calls, c)
+	addresses := make([]int64, len(c.Data))
+	for i, data := range c.Data {
+		addresses[i] = m.Alloc(data)
 	}
-	return calls, nil
+	args := []int64{int64(c.N), int64(c.K)}
+	for i := range c.Data {
+		args = append(args, addresses[c.memory(i)])
+	}
+	m.Steps = steps
+	_, err := m.Call(c.program.Name, args...)
+	results := make([][]byte, len(c.Data))
+	for i := 0; i < len(results) && err == nil; i++ {
+		results[i], err = readCells(m, args[2+i], c.buffers[i], len(c.Data[i]))
+	}
+	return results, err
 }
 
 // readCells reads a buffer, in which only padding may be unspecified.
@@ -76,25 +77,24 @@ func readCells(m *interp.Machine, address int64, b *program.Buffer, size int) ([
 	return data, nil
 }
 
-// judge takes one run's result from the runner's output, and returns how it is wrong, or nil.
-func (c *call) judge(output *bytes.Buffer) (f *failure) {
-	if signal := binary.LittleEndian.Uint32(output.Next(4)); signal != 0 {
-		f = &failure{program: c.program, symptom: "crashes", detail: syscall.Signal(signal).String()}
-	}
+// fail describes a failure of this call.
+func (c *call) fail(symptom, format string, args ...any) *failure {
+	return &failure{program: c.program, symptom: symptom, detail: fmt.Sprintf("n = %d, k = %d: ", c.N, c.K) + fmt.Sprintf(format, args...)}
+}
+
+// judge returns how results differ from the reference, or nil.
+func (c *call) judge(results [][]byte) *failure {
 	for i, want := range c.want {
-		got := output.Next(len(want))
-		if f != nil || bytes.Equal(got, want) {
+		if bytes.Equal(results[i], want) {
 			continue
 		}
 		for _, cell := range c.buffers[i].Cells(len(want)) {
-			if x, y := cellText(got, cell), cellText(want, cell); x != y {
-				detail := fmt.Sprintf("%s has %s at byte %d, where the interpreter has %s", c.buffers[i].Name, x, cell.Offset, y)
-				f = &failure{program: c.program, symptom: "differs", detail: detail}
-				break
+			if x, y := cellText(results[i], cell), cellText(want, cell); x != y {
+				return c.fail("differs", "%s has %s at byte %d, where the reference has %s", c.buffers[i].Name, x, cell.Offset, y)
 			}
 		}
 	}
-	return f
+	return nil
 }
 
 // cellText spells a scalar exactly, but all NaNs alike.

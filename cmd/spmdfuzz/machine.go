@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"spmdc/cmd/spmdfuzz/program"
@@ -129,7 +130,7 @@ func (m *machine) link(ctx context.Context, dir string, calls []*call, objects .
 	return executable, err
 }
 
-// run returns the first failure of each program that executable calls.
+// run makes the calls that executable was linked for.
 func (m *machine) run(ctx context.Context, executable string, calls []*call) ([]*failure, error) {
 	out, err := execute(ctx, nil, append(slices.Clone(m.emulator), executable)...)
 	if err != nil {
@@ -139,11 +140,17 @@ func (m *machine) run(ctx context.Context, executable string, calls []*call) ([]
 	output := bytes.NewBuffer(out)
 	for _, c := range calls {
 		for _, placement := range []string{"ending at", "starting after"} {
-			if f := c.judge(output); f != nil {
-				f.detail += fmt.Sprintf(" (n = %d, k = %d, buffers %s a guard page)", c.N, c.K, placement)
+			signal := syscall.Signal(binary.LittleEndian.Uint32(output.Next(4)))
+			var results [][]byte
+			for _, data := range c.Data {
+				results = append(results, output.Next(len(data)))
+			}
+			if signal != 0 {
+				failures = append(failures, c.fail("crashes", "%v, with buffers %s a guard page", signal, placement))
+			} else if f := c.judge(results); f != nil {
 				failures = append(failures, f)
 			}
 		}
 	}
-	return slices.CompactFunc(failures, func(a, b *failure) bool { return a.program == b.program }), nil
+	return failures, nil
 }

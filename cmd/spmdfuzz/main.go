@@ -41,7 +41,7 @@ func parseOptions(args []string) (options, error) {
 	flags.Uint64Var(&o.seed, "seed", 1, "the first program's seed")
 	flags.IntVar(&o.count, "count", 1000, "how many programs to check")
 	flags.StringSliceVar(&o.targetNames, "target", strings.Fields(defaultTargets), "the targets, which take turns")
-	flags.StringSliceVar(&o.stages, "against", []stage{scalarC, unoptimised, optimised}, "what to compare the interpreter with")
+	flags.StringSliceVar(&o.stages, "against", []stage{simplified, scalarC, unoptimised, optimised}, "what to compare the interpreter with")
 	flags.StringVar(&o.compiler, "spmdc", "", "the compiler to check, instead of building it")
 	flags.StringArrayVar(&o.compilerFlags, "flag", nil, "a further flag for the compiler")
 	flags.IntVar(&o.jobs, "jobs", runtime.NumCPU(), "how many batches to check at once")

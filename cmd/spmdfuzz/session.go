@@ -97,20 +97,16 @@ func (s *session) runBatch(ctx context.Context, batch []*program.Program, target
 	if err != nil {
 		return err
 	}
-	t := trial{session: s, ctx: ctx, target: target, dir: dir, flags: s.compilerFlags, fired: map[string]int{}}
+	t := trial{session: s, ctx: ctx, target: target, dir: dir, fired: map[string]int{}}
 	failures, err := t.check(batch, s.stages...)
 	if err != nil {
 		return err
 	}
 	s.tally(batch, &t)
 	t.fired = nil
-	reported := map[*program.Program]bool{}
 	for _, f := range failures {
-		if !reported[f.program] {
-			reported[f.program] = true
-			if err := t.report(f); err != nil {
-				return err
-			}
+		if err := t.report(f); err != nil {
+			return err
 		}
 	}
 	return os.RemoveAll(dir)
@@ -167,14 +163,14 @@ func (t *trial) recurs(f *failure) *failure {
 
 // blame names the passes without any one of which f goes away.
 func (t *trial) blame(f *failure) string {
-	if f.stage != optimised {
+	if f.stage != optimised && f.stage != simplified {
 		return ""
 	}
 	var needed []string
 	for _, pass := range passes.Names() {
-		without := *t
-		without.flags = append(slices.Clone(t.flags), "--disable-pass="+pass)
-		if failures, err := without.check([]*program.Program{f.program}, optimised); err == nil && len(failures) == 0 {
+		other := *t
+		other.without = pass
+		if failures, err := other.check([]*program.Program{f.program}, f.stage); err == nil && len(failures) == 0 {
 			needed = append(needed, pass)
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"spmdc/cmd/spmdfuzz/program"
-	"spmdc/spmdcfg/interp"
 	"spmdc/targets"
 )
 
@@ -22,6 +21,7 @@ type stage = string
 
 const (
 	interpreter stage = "interpreter"
+	simplified  stage = "passes" // the interpreter again, after the passes that do not tune
 	scalarC     stage = "C"
 	unoptimised stage = "O0"
 	optimised   stage = "O2"
@@ -38,35 +38,47 @@ type failure struct {
 // particulars are the parts of a message that change as a program shrinks.
 var particulars = regexp.MustCompile("(?s)`[^`]*`|'[^']*'|[^ :]*[0-9][^ :]*|\n.*")
 
-func refusal(p *program.Program, s stage, err error) *failure {
-	return &failure{p, s, particulars.ReplaceAllString(err.Error(), "_"), err.Error()}
-}
+func symptom(err error) string { return particulars.ReplaceAllString(err.Error(), "_") }
 
 // trial compiles and runs programs for one target, in a folder of its own.
 type trial struct {
 	*session
-	ctx    context.Context
-	target *targets.Target
-	dir    string
-	flags  []string       // for spmdc
-	fired  map[string]int // for each pass, the programs on which it had a remark; may be nil
+	ctx     context.Context
+	target  *targets.Target
+	dir     string
+	without string         // a pass to switch off, if any
+	fired   map[string]int // for each pass, the programs on which it had a remark; may be nil
 }
 
-// check runs a batch of programs in the interpreter and then at the given stages.
-// An error is a fault of the tools, not of a program.
-func (t *trial) check(batch []*program.Program, stages ...stage) ([]*failure, error) {
-	calls, failures := t.reference(batch)
-	for _, s := range stages {
-		relevant := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return s == scalarC && !c.program.Scalar })
-		more, err := t.native(s, relevant)
+// check runs a batch of programs in the interpreter and then at the given stages,
+// and returns each program's first failure. An error is a fault of the tools.
+func (t *trial) check(batch []*program.Program, stages ...stage) (all []*failure, err error) {
+	var calls []*call
+	for _, p := range batch {
+		buffers := p.Buffers()
+		for _, input := range p.Inputs(t.target.Width) {
+			calls = append(calls, &call{program: p, buffers: buffers, Input: input})
+		}
+	}
+	failed := map[*program.Program]bool{}
+	for _, s := range append([]stage{interpreter}, stages...) {
+		failures, err := t.bisect(s, slices.DeleteFunc(slices.Clone(calls), func(c *call) bool {
+			return failed[c.program] || s == scalarC && !c.program.Scalar
+		}))
 		if err != nil {
 			return nil, err
 		}
-		failures = append(failures, more...)
+		for _, f := range failures {
+			if !failed[f.program] {
+				f.stage, failed[f.program] = s, true
+				all = append(all, f)
+			}
+		}
 	}
-	return failures, nil
+	return all, nil
 }
 
+// sources joins the programs' texts, and gives the line on which each starts.
 func sources(batch []*program.Program, text func(*program.Program) string) (all string, starts []int) {
 	lines := 1
 	for _, p := range batch {
@@ -77,34 +89,8 @@ func sources(batch []*program.Program, text func(*program.Program) string) (all 
 	return all, starts
 }
 
-// reference interprets a batch. If that does not compile, it tries each half.
-func (t *trial) reference(batch []*program.Program) (calls []*call, failures []*failure) {
-	text, _ := sources(batch, (*program.Program).ISPC)
-	var m *interp.Machine
-	module, err := translate(text, t.target)
-	if err == nil {
-		m, err = interp.New(module)
-	}
-	if err != nil && len(batch) == 1 {
-		return nil, []*failure{refusal(batch[0], interpreter, err)}
-	}
-	if err != nil {
-		calls, failures = t.reference(batch[:len(batch)/2])
-		moreCalls, moreFailures := t.reference(batch[len(batch)/2:])
-		return append(calls, moreCalls...), append(failures, moreFailures...)
-	}
-	for _, p := range batch {
-		more, err := interpret(m, p, t.target.Width)
-		if calls = append(calls, more...); err != nil {
-			failures = append(failures, refusal(p, interpreter, err))
-		}
-	}
-	return calls, failures
-}
-
-// native builds the calls' programs into one executable and runs it. If a tool
-// refuses that or dies, it tries each half.
-func (t *trial) native(s stage, calls []*call) ([]*failure, error) {
+// bisect makes the calls at one stage, all at once. If that is refused, it tries each half.
+func (t *trial) bisect(s stage, calls []*call) ([]*failure, error) {
 	var batch []*program.Program
 	for _, c := range calls {
 		batch = append(batch, c.program)
@@ -112,17 +98,38 @@ func (t *trial) native(s stage, calls []*call) ([]*failure, error) {
 	if batch = slices.Compact(batch); len(batch) == 0 {
 		return nil, nil
 	}
-	failures, err := t.buildAndRun(s, batch, calls)
-	if _, refused := errors.AsType[*exec.ExitError](err); !refused || t.ctx.Err() != nil {
+	run := t.buildAndRun
+	if s == interpreter || s == simplified {
+		run = t.interpret
+	}
+	failures, err := run(s, batch, calls)
+	if _, missing := errors.AsType[*exec.Error](err); err == nil || missing || t.ctx.Err() != nil {
 		return failures, err
 	}
 	if len(batch) == 1 {
-		return []*failure{refusal(batch[0], s, err)}, nil
+		return []*failure{{program: batch[0], symptom: symptom(err), detail: err.Error()}}, nil
 	}
 	half := slices.IndexFunc(calls, func(c *call) bool { return c.program == batch[len(batch)/2] })
-	failures, err = t.native(s, calls[:half])
-	more, otherErr := t.native(s, calls[half:])
+	failures, err = t.bisect(s, calls[:half])
+	more, otherErr := t.bisect(s, calls[half:])
 	return append(failures, more...), errors.Join(err, otherErr)
+}
+
+func (t *trial) interpret(s stage, batch []*program.Program, calls []*call) (failures []*failure, err error) {
+	m, err := t.load(s, batch)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range calls {
+		if results, err := c.interpret(m); err != nil {
+			failures = append(failures, c.fail(symptom(err), "%v", err))
+		} else if s == interpreter {
+			c.want = results
+		} else if f := c.judge(results); f != nil {
+			failures = append(failures, f)
+		}
+	}
+	return failures, nil
 }
 
 func (t *trial) buildAndRun(s stage, batch []*program.Program, calls []*call) ([]*failure, error) {
@@ -138,11 +145,7 @@ func (t *trial) buildAndRun(s stage, batch []*program.Program, calls []*call) ([
 	if err != nil {
 		return nil, err
 	}
-	failures, err := m.run(t.ctx, executable, calls)
-	for _, f := range failures {
-		f.stage = s
-	}
-	return failures, err
+	return m.run(t.ctx, executable, calls)
 }
 
 func (t *trial) compileC(_ stage, batch []*program.Program, object string) error {
@@ -158,8 +161,11 @@ func (t *trial) compileISPC(s stage, batch []*program.Program, object string) er
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return err
 	}
-	remarks, err := execute(t.ctx, nil, append([]string{t.compiler, path, "-o", object, "-" + s, "--target=" + t.target.Name,
-		"--pic", "--woff", "--opt=disable-fma", "--verify", "--explain=json"}, t.flags...)...)
+	command := []string{t.compiler, path, "-o", object, "-" + s, "--target=" + t.target.Name, "--pic", "--woff", "--opt=disable-fma", "--verify", "--explain=json"}
+	if t.without != "" {
+		command = append(command, "--disable-pass="+t.without)
+	}
+	remarks, err := execute(t.ctx, nil, append(command, t.compilerFlags...)...)
 	if err != nil || s != optimised || t.fired == nil {
 		return err
 	}
