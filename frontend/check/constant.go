@@ -30,6 +30,17 @@ func integerValue(x *typed.Expr) int64 {
 	return x.Int
 }
 
+// knownValue is the Const that x holds if x names a constant, and otherwise x.
+// It is invalid if the constant's initialiser was.
+func knownValue(x *typed.Expr) *typed.Expr {
+	if x.Kind != typed.Variable || !x.Type.Const || x.Var.Value == nil || x.Var.Value.Kind != typed.Const && !x.Var.Value.IsInvalid() {
+		return x
+	}
+	known := retyped(x.Var.Value, x.Var.Value.Type)
+	known.Range = x.Range
+	return known
+}
+
 // evaluate computes an Operation on constant operands, or gives nil.
 func evaluate(x *typed.Expr, operands []*typed.Expr) *typed.Expr {
 	var bits [3]int64
@@ -211,7 +222,7 @@ func retyped(x *typed.Expr, t *types.Type) *typed.Expr {
 		return nil
 	}
 	changed := *x
-	changed.Type = t.Unqualified()
+	changed.Type, changed.Literal = t.Unqualified(), false
 	return &changed
 }
 

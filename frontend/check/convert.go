@@ -10,19 +10,20 @@ import (
 )
 
 // cost ranks an implicit conversion, for choosing among overloads.
-type cost int
+type cost int64
 
-// The costs. A call's cost is the sum of its arguments'.
+// The costs. A call's cost is the sum of its arguments', and the steps are so
+// large that its worst argument decides.
 const (
 	exact        cost = 0
 	referenced   cost = 1 // a reference is bound
 	addsConst    cost = 2
-	widens       cost = 8 // no value is lost
-	broadcasts   cost = 16
-	converts     cost = 32
-	widensToAll  cost = 64
-	convertToAll cost = 128
-	lastResort   cost = 256
+	widens       cost = 1 << 6 // no value is lost
+	broadcasts   cost = 1 << 10
+	converts     cost = 1 << 14
+	widensToAll  cost = 1 << 18 // widens and broadcasts
+	convertToAll cost = 1 << 22
+	lastResort   cost = 1 << 26
 	impossible   cost = -1
 )
 
@@ -137,9 +138,7 @@ func (c *checker) conversionCost(x *typed.Expr, to *types.Type) cost {
 
 // isNull reports whether x is NULL or the integer zero.
 func isNull(x *typed.Expr) bool {
-	if x.Kind == typed.Variable && x.Type.Const && x.Var.Value != nil {
-		x = x.Var.Value
-	}
+	x = knownValue(x)
 	return x.Kind == typed.Const && x.Int == 0 && (x.Type.IsInteger() || x.Type.PointsTo(types.Void))
 }
 
@@ -191,7 +190,7 @@ func isWidening(from, to *types.Type) bool {
 	case from.Kind == types.Enum:
 		return false
 	case a.IsFloat() == b.IsFloat():
-		return a.Bits() <= b.Bits()
+		return a.Bits() < b.Bits()
 	}
 	return b.IsFloat() && a.Bits() <= 16
 }

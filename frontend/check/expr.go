@@ -76,11 +76,9 @@ func (c *checker) exprOfForm(e syntax.Expr) *typed.Expr {
 	case *syntax.Ident:
 		return c.identifier(e)
 	case *syntax.IntLit:
-		return integerLiteral(e)
+		return literal(integerLiteral(e))
 	case *syntax.FloatLit:
-		x := floatLiteral(e)
-		x.Literal = true
-		return x
+		return literal(floatLiteral(e))
 	case *syntax.BoolLit:
 		return boolConstant(e.Value)
 	case *syntax.NullLit:
@@ -117,6 +115,11 @@ func (c *checker) exprOfForm(e syntax.Expr) *typed.Expr {
 		return c.fail(e, "a list in braces can only initialise a variable")
 	}
 	return c.fail(e, "expected a value, not a type")
+}
+
+func literal(x *typed.Expr) *typed.Expr {
+	x.Literal = true
+	return x
 }
 
 func integerLiteral(e *syntax.IntLit) *typed.Expr {
@@ -183,11 +186,8 @@ func (c *checker) read(x *typed.Expr) *typed.Expr {
 		return c.onlyFunction(x)
 	case x.Type.Kind == types.Array:
 		return c.decay(x)
-	case x.Kind == typed.Variable && x.Type.Const && x.Var.Value != nil && x.Var.Value.Kind <= typed.Const:
-		known := *x.Var.Value
-		known.Range = x.Range
-		return &known
 	case x.Type.Kind != types.Struct:
+		return knownValue(x)
 	case !x.Type.IsComplete():
 		return c.fail(x, "cannot use a value of type '%s'%s", x.Type, whyIncomplete(x.Type))
 	case !x.Scattered || !c.layout.HoldsUniform(x.Type):

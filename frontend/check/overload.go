@@ -10,12 +10,10 @@ import (
 	"spmdc/frontend/syntax"
 	"spmdc/frontend/typed"
 	"spmdc/frontend/types"
+	"spmdc/spmdcfg"
 )
 
-const (
-	maxCandidates  = 5       // listed under one error
-	variableWeight = 1 << 12 // of the cost of an argument that is no constant
-)
+const maxCandidates = 5 // listed under one error
 
 // overloadedName is everything that a function's name may mean.
 type overloadedName struct {
@@ -178,13 +176,22 @@ func (c *checker) callCost(f *function, args []*typed.Expr) (total cost) {
 		if one == impossible {
 			return impossible
 		}
-		// A constant gives way to the other arguments, so that max(x, 0) has the type of x.
-		if !x.Literal && (x.Kind != typed.Const || !x.Type.IsInteger()) {
-			one *= variableWeight
-		}
-		total += one
+		total += one * weight(x, f.Sig.Params[i].Type)
 	}
 	return total
+}
+
+// weight scales the cost of converting x to t. A literal gives way to all other
+// arguments, so that max(x, 0) has the type of x. So does any integer constant
+// that becomes a float, as in max(x, -1).
+func weight(x *typed.Expr, t *types.Type) cost {
+	switch {
+	case x.Literal || knownValue(x).Kind == typed.Const && x.Type.IsInteger() && t.Component().IsFloat():
+		return 1
+	case x.Type.Const || x.Kind == typed.Const || x.Op == spmdcfg.OpLane:
+		return 1 << 27
+	}
+	return 1 << 28
 }
 
 // resolve picks the function that a call means, or reports why it cannot and gives nil.
@@ -245,7 +252,7 @@ func describeArguments(args []*typed.Expr) string {
 type rejection struct {
 	pos           source.Pos
 	title, reason string
-	faults        int
+	faults        cost
 }
 
 // explainCandidates tells, for the nearest misses, why each cannot take args.
@@ -260,7 +267,7 @@ func (c *checker) explainCandidates(d *source.Diagnostic, n *overloadedName, arg
 			all = append(all, c.reject(f, args))
 			continue
 		}
-		r := rejection{title: types.FunctionOf(t.pattern).Declare(n.name), reason: failure, faults: int(lastResort) * 4}
+		r := rejection{title: types.FunctionOf(t.pattern).Declare(n.name), reason: failure, faults: lastResort * 4}
 		if !t.library {
 			r.pos = t.name().Pos
 		}
@@ -279,7 +286,7 @@ func (c *checker) reject(f *function, args []*typed.Expr) rejection {
 	r := rejection{pos: f.notePos(), title: f.declaration()}
 	if !f.takes(len(args)) {
 		r.reason = fmt.Sprintf("it takes %s, not %d", plural(len(f.Sig.Params), "argument"), len(args))
-		r.faults = 1 << 30
+		r.faults = 1 << 40
 		return r
 	}
 	for i, x := range slices.Backward(args) {
@@ -293,7 +300,7 @@ func (c *checker) reject(f *function, args []*typed.Expr) rejection {
 				one--
 			}
 		}
-		r.faults += int(one)
+		r.faults += one
 	}
 	return r
 }

@@ -8,7 +8,10 @@ import (
 	"spmdc/spmdcfg"
 )
 
-const maxStructDepth = 256
+const (
+	maxStructDepth   = 256
+	maxStructMembers = 1 << 16
+)
 
 func (c *checker) structType(spec *syntax.StructSpec, doc string) *types.Type {
 	t := c.structNamed(spec)
@@ -77,20 +80,24 @@ func (c *checker) fields(r *types.Record, decl *syntax.Declaration) {
 	}
 }
 
-// nest records that r holds a t, unless aggregates would then nest too deeply.
+// nest records that r holds a t, unless aggregates would then pass a limit.
 func (c *checker) nest(at syntax.Node, r *types.Record, t *types.Type) bool {
-	depth := 1
+	depth, members := 1, 1
 	for ; t.IsSequence(); t = t.Elem {
 		depth++
 	}
 	if t.Kind == types.Struct {
-		depth += t.Record.Depth
+		depth, members = depth+t.Record.Depth, members+t.Record.Members
+	}
+	if r.Members+members > maxStructMembers {
+		c.errorf(at, "this struct has more than %d members, counting those of the structs in it", maxStructMembers)
+		return false
 	}
 	if depth > maxStructDepth {
 		c.errorf(at, "structs and arrays nest more than %d deep here", maxStructDepth)
 		return false
 	}
-	r.Depth = max(r.Depth, depth)
+	r.Depth, r.Members = max(r.Depth, depth), r.Members+members
 	r.HasConst = r.HasConst || t.Const || t.Kind == types.Struct && t.Record.HasConst
 	return true
 }
@@ -118,7 +125,7 @@ func (c *checker) enumType(spec *syntax.EnumSpec, doc string) *types.Type {
 			next = 0
 		}
 		t.Enum.Enumerators = append(t.Enum.Enumerators, spmdcfg.Enumerator{Name: e.Name.Name, Value: next})
-		c.declareValue(e.Name, &entity{value: constant(t.WithRate(types.Uniform), next)})
+		c.declareValue(e.Name, &entity{value: literal(constant(t.WithRate(types.Uniform), next))})
 		next++
 	}
 	return t

@@ -40,8 +40,7 @@ func (c *checker) functionBody(f *function) {
 	inner.scope = &scope{outer: inner.body.scope}
 	c.in(inner, func() {
 		c.parameters(f)
-		f.Body, f.End = &typed.Stmt{Kind: typed.Block, Pos: def.Body.Pos}, def.Body.End-1
-		c.inside(f.Body, nil, func() { c.statements(def.Body.Stmts) })
+		f.Body, f.End = c.substatement(def.Body), def.Body.End-1
 		c.resolveGotos()
 	})
 }

@@ -22,7 +22,7 @@ type Expr struct {
 	Scattered bool // the place's address varies
 	InSOA     bool // the place is a part of one element of soa data
 
-	Literal bool // a floating-point Const that the source spells out
+	Literal bool // a Const that the source spells as a number or an enumerator
 	Int     int64
 	Var     *Var
 	Func    *Func

@@ -92,6 +92,7 @@ type Record struct {
 	Complete bool
 	Align    int64 // from the aligned attribute, or 0
 	Depth    int   // of the aggregates within each other, itself included
+	Members  int   // its own, and those of each struct among them
 	HasConst bool  // some member, at any depth, is const
 
 	index map[string]int
