@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
@@ -64,7 +65,8 @@ func killed(exit *exec.ExitError) bool {
 	return ok && status.Signaled() && (status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM)
 }
 
-// reportFailure shows err, if there is one, and returns the exit status.
+// reportFailure shows err, if there is one, and returns the exit status. The
+// lines of its text after the first become notes.
 func (j *job) reportFailure(err error) int {
 	if err == nil {
 		return 0
@@ -72,14 +74,20 @@ func (j *job) reportFailure(err error) int {
 	if errors.Is(err, errReported) {
 		return statusFailed
 	}
-	report, status := source.Report{Severity: source.Error, Message: err.Error()}, statusFailed
-	if fault := (*bug)(nil); errors.As(err, &fault) {
-		advice := "this is a bug in spmdc, not in your program. To report it, send this command line, " +
-			"what it prints with --debug added, and what it writes with -E added. -O0 may get around it"
+	message, status := err.Error(), statusFailed
+	if fault, ok := errors.AsType[*bug](err); ok {
+		status = statusOurBug
 		if j.debug || j.verify {
-			advice = "this is a bug in spmdc " + version + ": " + fault.details
+			message += "\nthis is a bug in spmdc " + version + ": " + fault.details
+		} else {
+			message += "\nthis is a bug in spmdc, not in your program; -O0 may get around it" +
+				"\nto report it, send this command line, what it prints with --debug added, and what it writes with -E added"
 		}
-		report.Notes, status = []source.Report{{Severity: source.Note, Message: advice}}, statusOurBug
+	}
+	lines := strings.Split(strings.TrimSpace(message), "\n")
+	report := source.Report{Severity: source.Error, Message: lines[0]}
+	for _, line := range lines[1:] {
+		report.Notes = append(report.Notes, source.Report{Severity: source.Note, Message: strings.ReplaceAll(line, "\t", "    ")})
 	}
 	_ = j.show(source.Reports{report}) // there is nowhere left to complain
 	return status

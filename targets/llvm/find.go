@@ -126,7 +126,7 @@ func missing(best *Tools, choice string) error {
 		message += fmt.Sprintf(", and SPMDC_LLVM=%s names none", choice)
 	}
 	return errors.New(message + `
-note: install it with 'sudo apt-get install llvm-19' (Debian, Ubuntu), 'sudo dnf install llvm' (Fedora),
-      'brew install llvm' (macOS) or 'conda install -c conda-forge llvm-tools' (anywhere),
-      or set SPMDC_LLVM to the folder that holds the two programs`)
+install it with 'sudo apt-get install llvm-19' (Debian, Ubuntu), 'sudo dnf install llvm' (Fedora) or 'brew install llvm' (macOS)
+or, on any system, run 'conda install -c conda-forge llvm-tools'
+SPMDC_LLVM may name the folder that holds the two programs`)
 }
