@@ -362,6 +362,9 @@ func (p *parser) construct(v *Value) {
 	if p.accept("(") {
 		p.list(func() {
 			param := p.definition(OpParam)
+			if p.accept("[") {
+				p.details(param)
+			}
 			param.Owner, param.Flags = v, p.flags()
 			v.Params = append(v.Params, param)
 			if p.accept("=") {

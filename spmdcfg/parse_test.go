@@ -17,7 +17,7 @@ func @sum(%0:ptr, %1:i32): f32 varying sourcename=total internal inline=never {
   %2:ptr = slot[size=16 align=4 name=x]
   store lanewise whole %2, 0x7fc00001:f32
   store @"odd name", -0.0:f64
-  %3:f32 = foreach[2] 0, %1 (%4:i32, %5:f32 varying = 0.0) { // varying, stride 1, varying
+  %3:f32 = foreach[2] 0, %1 (%4:i32, %5:f32[fadd] varying = 0.0) { // varying, stride 1, varying
     %6:ptr = ptradd[4] %0, %4 // stride 4
     %7:f32 = load %6 // varying
     %8:f32 = fadd contract %5, %7 // varying

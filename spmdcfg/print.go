@@ -202,7 +202,7 @@ func (p *printer) params(v *Value, fed int) string {
 		return ""
 	}
 	return "(" + p.list(v.Params, func(i int, param *Value) string {
-		text := words(p.definition(param), flagText(param.Flags))
+		text := words(p.definition(param)+p.details(param), flagText(param.Flags))
 		if fromEnd := len(v.Params) - i; fromEnd <= fed {
 			text += " = " + p.operand(v.Args[len(v.Args)-fromEnd], []Type{param.Type})
 		}

@@ -9,7 +9,7 @@ func (v *Value) NeedsUniform(i int) bool {
 		return true
 	case OpExtract, OpInsert:
 		return i > 0
-	case OpPackStore:
+	case OpPackStore, OpLookup:
 		return i == 0
 	case OpStore:
 		return i == 0 && v.Has(Whole)
@@ -48,7 +48,7 @@ func wellTyped(v *Value) bool {
 		return len(v.Args) == 1 && converts(v.Op, v.Args[0].Type, v.Type)
 	case v.Op.Is(Elementwise):
 		return v.Type != Void && wellTypedElementwise(v)
-	case OpSlot <= v.Op && v.Op <= OpFence:
+	case OpSlot <= v.Op && v.Op <= OpLookup:
 		return wellTypedMemory(v)
 	}
 	return wellTypedGang(v)
@@ -59,8 +59,10 @@ func wellTypedElementwise(v *Value) bool {
 	switch v.Op {
 	case OpLane:
 		return v.is(I32)
-	case OpVary:
+	case OpVary, OpGang:
 		return v.is(t, t)
+	case OpElement:
+		return v.is(t, t) && v.Args[0].Op == OpLoadRow && 0 <= v.Int && v.Int < v.Args[0].Int
 	case OpAnd, OpOr, OpXor:
 		return v.is(t, t, t) && (t.IsInt() || t == Bool)
 	case OpAbs, OpPopcnt, OpClz, OpCtz:
@@ -136,6 +138,12 @@ func wellTypedMemory(v *Value) bool {
 		return v.is(t, Ptr, t, t)
 	case OpFence:
 		return v.is(Void)
+	case OpLoadRow:
+		return v.is(t, Ptr) && t != Void && v.Int > 0
+	case OpStoreRow:
+		return len(v.Args) > 1 && v.is(Void, append([]Type{Ptr}, slices.Repeat([]Type{v.Args[1].Type}, len(v.Args)-1)...)...)
+	case OpLookup:
+		return v.is(t, Ptr, I32) && t != Void && v.Int > 0
 	}
 	return true
 }
@@ -168,6 +176,8 @@ func wellTypedGang(v *Value) bool {
 		return hasAux[*Signature](v) && wellTypedCall(v)
 	case OpStatement, OpFallOffEnd:
 		return v.is(Void)
+	case OpCheck:
+		return t == Void
 	}
 	return true
 }

@@ -28,6 +28,8 @@ var invalidModules = []struct{ text, want string }{
 	{inFunction("%x:i32 = reduce[fadd] %v"), "wrong operands"},
 	{inFunction("%x:ptr = slot[size=4]"), "wrong operands"},
 	{inFunction("store whole %p, %v"), "wrong operands"},
+	{inFunction("%r:i32 = loadrow[2] %p", "%x:i32 = element[2] %r"), "wrong operands"},
+	{inFunction("storerow %p, %v, 1.0"), "wrong operands"},
 	{inFunction("call @g"), "wrong operands"},
 	{inFunction("if %v {}"), "wrong operands"},
 	{inFunction("foreach 0, 1 (%i:i32, %s:i32 = 0) { yield %s }"), "wrong operands"},

@@ -18,9 +18,10 @@ import (
 // each other. A twin that other objects can see, or whose address is taken,
 // keeps its own address; if it is long, its body becomes a call of the other.
 // Callees go first, so callers that differ only in which twin they call fold too.
-func foldIdentical(m *spmdcfg.Module, report *Remarks) {
+func (o *optimiser) foldIdentical() {
+	m := o.module
 	f := folder{
-		report: report, pinned: pinnedFuncs(m),
+		report: o.Remarks, pinned: pinnedFuncs(m),
 		standIn: map[*spmdcfg.Func]*spmdcfg.Func{}, byPrint: map[string]*spmdcfg.Func{},
 	}
 	for _, fn := range m.Funcs {
@@ -30,6 +31,7 @@ func foldIdentical(m *spmdcfg.Module, report *Remarks) {
 		f.redirectCalls(fn)
 	}
 	m.Funcs = slices.DeleteFunc(m.Funcs, func(fn *spmdcfg.Func) bool { return f.standIn[fn] != fn && !f.pinned[fn] })
+	clear(o.summaries)
 }
 
 // shortestForwarded is the fewest values in a body that is worth replacing by a call.

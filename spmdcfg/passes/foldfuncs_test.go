@@ -15,7 +15,7 @@ func callsAfterFolding(t *testing.T, text string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	foldIdentical(m, &Remarks{})
+	newOptimiser(m, Config{}).foldIdentical()
 	if err := spmdcfg.Verify(m); err != nil {
 		t.Fatal(err)
 	}

@@ -48,41 +48,43 @@ type pass struct {
 
 func allPasses() map[string]pass {
 	return map[string]pass{
-		"whole":      {level: 0, function: (*optimiser).markWholeStores},
-		"demote":     {level: 1, function: (*optimiser).demote},
-		"simplify":   {level: 1, function: (*optimiser).simplify},
-		"dead":       {level: 1, function: (*optimiser).removeDead},
-		"aggregates": {level: 1, function: (*optimiser).splitAggregates},
-		"promote":    {level: 1, function: (*optimiser).promote},
-		"unroll":     {level: 2, function: (*optimiser).unroll},
-		"inline":     {level: 1, module: (*optimiser).inline},
-		"specialise": {level: 1, module: (*optimiser).specialise},
-		"unused":     {level: 0, module: (*optimiser).removeUnused},
-		"constants":  {level: 1, module: (*optimiser).findConstants},
-		"forward":    {level: 1, function: (*optimiser).forwardLoads},
-		"hoist":      {level: 1, function: (*optimiser).hoistCommon},
-		"invariant":  {level: 1, function: (*optimiser).hoistInvariant},
-		"predicate":  {level: 1, function: (*optimiser).predicate},
-		"selects":    {level: 2, function: (*optimiser).selectElements},
-		"foreach":    {level: 2, function: (*optimiser).findForeach},
-		"exits":      {level: 1, function: (*optimiser).splitExits},
-		"divide":     {level: 1, function: (*optimiser).lowerDivision},
-		"tables":     {level: 1, function: (*optimiser).useTables},
-		"rows":       {level: 1, function: (*optimiser).groupRows},
-		"narrow":     {level: 1, function: (*optimiser).narrowIntegers},
-		"interleave": {level: 2, function: (*optimiser).interleave},
-		"tails":      {level: 1, function: (*optimiser).splitTails},
+		"reachability": {level: 0, function: (*optimiser).warnFlow},
+		"fold":         {level: 1, module: (*optimiser).foldIdentical},
+		"whole":        {level: 0, function: (*optimiser).markWholeStores},
+		"demote":       {level: 1, function: (*optimiser).demote},
+		"simplify":     {level: 1, function: (*optimiser).simplify},
+		"dead":         {level: 1, function: (*optimiser).removeDead},
+		"aggregates":   {level: 1, function: (*optimiser).splitAggregates},
+		"promote":      {level: 1, function: (*optimiser).promote},
+		"unroll":       {level: 2, function: (*optimiser).unroll},
+		"inline":       {level: 1, module: (*optimiser).inline},
+		"specialise":   {level: 1, module: (*optimiser).specialise},
+		"unused":       {level: 0, module: (*optimiser).removeUnused},
+		"constants":    {level: 1, module: (*optimiser).findConstants},
+		"forward":      {level: 1, function: (*optimiser).forwardLoads},
+		"hoist":        {level: 1, function: (*optimiser).hoistCommon},
+		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
+		"predicate":    {level: 1, function: (*optimiser).predicate},
+		"selects":      {level: 2, function: (*optimiser).selectElements},
+		"foreach":      {level: 2, function: (*optimiser).findForeach},
+		"exits":        {level: 1, function: (*optimiser).splitExits},
+		"divide":       {level: 1, function: (*optimiser).lowerDivision},
+		"tables":       {level: 1, function: (*optimiser).useTables},
+		"rows":         {level: 1, function: (*optimiser).groupRows},
+		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
+		"interleave":   {level: 2, function: (*optimiser).interleave},
+		"tails":        {level: 1, function: (*optimiser).splitTails},
 	}
 }
 
 // schedule is the order of the passes: those that simplify, then those that tune to the machine.
 func schedule() (simplifying, tuning []string) {
 	return []string{
-			"unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
+			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
 			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "specialise", "dead", "unused",
+			"interleave", "tails", "simplify", "specialise", "dead", "fold", "unused",
 		}
 }
 
@@ -90,7 +92,7 @@ func schedule() (simplifying, tuning []string) {
 func Names() []string {
 	simplifying, tuning := schedule()
 	var names []string
-	for _, name := range slices.Concat(simplifying[:3], tidying(), simplifying, tuning) {
+	for _, name := range slices.Concat(simplifying[:4], tidying(), simplifying, tuning) {
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -14,8 +14,9 @@ import (
 // other lanes without one, while returns in both arms are enough. It says only
 // what is certain: code that a constant condition turns off is configuration, not
 // a mistake, and a variable counts as assigned if any path may have assigned it.
-func warnFlow(fn *spmdcfg.Func, diags *source.Diagnostics) {
-	if fn.Body == nil || fn.Library {
+func (o *optimiser) warnFlow(fn *spmdcfg.Func) {
+	diags := o.Diagnostics
+	if diags == nil || fn.Library {
 		return
 	}
 	n := fn.NumValues()

@@ -57,9 +57,7 @@ func TestWarnFlow(t *testing.T) {
 			t.Fatal(source.Collect(source.Policy{}, diags))
 		}
 		diags = source.NewDiagnostics(diags.Set)
-		for _, fn := range m.Funcs {
-			warnFlow(fn, diags)
-		}
+		newOptimiser(m, Config{Diagnostics: diags}).run("reachability")
 		got := diags.List()
 		if len(got) != min(len(c[1]), 1) || len(got) == 1 && !strings.Contains(got[0].Message, c[1]) {
 			t.Errorf("%s\nwant %q, got\n%v", c[0], c[1], source.Collect(source.Policy{}, diags))
