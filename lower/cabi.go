@@ -61,7 +61,7 @@ func (m *module) declareC(fn *spmdcfg.Func) {
 	if c.Variadic {
 		params = append(params, "...")
 	}
-	m.out.Linef("declare %s", prototype(c.result.String(), llvmir.Symbol(fn.Name).Text, params))
+	m.out.Linef("declare %s%s", visibility(fn.Hidden), prototype(c.result.String(), llvmir.Symbol(fn.Name).Text, params))
 }
 
 // enterC is enter for a function that C calls.

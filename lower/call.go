@@ -49,7 +49,7 @@ func (m *module) declare(fn *spmdcfg.Func) {
 		m.declareC(fn)
 		return
 	}
-	m.out.Linef("declare %s %s(%s) nounwind", m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
+	m.out.Linef("declare %s%s %s(%s) nounwind", visibility(fn.Hidden), m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
 }
 
 // enter binds the parameters. It returns the function's prototype, and what to do at the end of its body.

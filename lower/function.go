@@ -40,6 +40,7 @@ func (m *module) define(fn *spmdcfg.Func) {
 	if f.run(fn.Body, nil) {
 		leave()
 	}
+	header = visibility(fn.Hidden) + header
 	if fn.Internal {
 		header = "internal " + header
 	} else if m.opts.DLLExport {

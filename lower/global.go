@@ -14,17 +14,27 @@ func (m *module) global(g *spmdcfg.Global) {
 	if g.Const {
 		kind = "constant"
 	}
-	name, align := llvmir.Symbol(g.Name).Text, max(g.Align, 1)
+	name, align, kind := llvmir.Symbol(g.Name).Text, max(g.Align, 1), visibility(g.Hidden || g.Weak)+kind
 	switch {
+	case g.Extern && g.Const && len(g.Init)+len(g.Relocs) > 0:
+		m.out.Linef("%s = available_externally %s %s, align %d", name, kind, initializer(g), align)
+		return
 	case g.Extern:
 		m.out.Linef("%s = external %s %s, align %d", name, kind, llvmir.Bytes(g.Size), align)
 		return
 	case g.Internal:
 		kind = "internal " + kind
 	case g.Weak:
-		kind = "common hidden " + kind
+		kind = "common " + kind
 	}
 	m.out.Linef("%s = %s %s, align %d%s", name, kind, initializer(g), align, m.debug.global(g))
+}
+
+func visibility(hidden bool) string {
+	if hidden {
+		return "hidden "
+	}
+	return ""
 }
 
 // initializer spells g's contents as runs of bytes, addresses and zeros.

@@ -14,6 +14,7 @@ type Global struct {
 	Name        string // the symbol
 	Size, Align int64
 	Internal    bool // invisible to other objects
+	Hidden      bool // visible only to the other parts of a module that was split
 	Extern      bool // defined in another object
 	Weak        bool // zero-filled, and one with those of its name in other objects
 	Const       bool
@@ -36,6 +37,7 @@ type Func struct {
 	SourceName string
 	Sig        Signature
 	Internal   bool // invisible to other objects
+	Hidden     bool // visible only to the other parts of a module that was split
 	Library    bool // part of the standard library
 	Inline     InlineHint
 	Pos        source.Pos

@@ -20,6 +20,7 @@ import (
 	"spmdc/targets/cheader"
 	"spmdc/targets/dispatch"
 	"spmdc/targets/llvm"
+	"spmdc/targets/split"
 	"spmdc/targets/tasks"
 )
 
@@ -60,12 +61,14 @@ type unit struct {
 	afterPasses  func(*spmdcfg.Module)
 	lowering     lower.Options
 	codegen      llvm.Options
+	maySplit     bool // a large module may go through LLVM in parts
 
 	files       *source.Set
 	diagnostics *source.Diagnostics
 	read        []string        // the files that the front end opened
 	module      *spmdcfg.Module // after optimise
-	ir, code    []byte          // after generate
+	ir          [][]byte        // after generate, for each part of the module
+	code        []byte
 
 	remarks passes.Remarks
 	dumps   strings.Builder
@@ -167,21 +170,43 @@ func (j *job) generate(units ...*unit) error {
 
 const generating = "generating code"
 
-func (j *job) lowerUnit(u *unit) (err error) {
+func (j *job) lowerUnit(u *unit) error {
 	defer u.timed("lower")()
-	if u.ir, err = lower.Module(u.module, u.target, u.lowering); err != nil {
-		return &bug{generating + " for " + u.target.Name, err.Error()}
+	parts := []*spmdcfg.Module{u.module}
+	if u.maySplit {
+		parts = split.Module(u.module)
 	}
-	if j.dumps("lower") {
-		u.dumps.Write(u.ir)
+	for _, part := range parts {
+		ir, err := lower.Module(part, u.target, u.lowering)
+		if err != nil {
+			return &bug{generating + " for " + u.target.Name, err.Error()}
+		}
+		if u.ir = append(u.ir, ir); j.dumps("lower") {
+			u.dumps.Write(ir)
+		}
 	}
 	return nil
 }
 
-func (j *job) runLLVM(u *unit) (err error) {
+func (j *job) runLLVM(u *unit) error {
 	defer u.timed("LLVM")()
-	u.code, err = j.llvm.Compile(j.ctx, u.ir, u.codegen)
-	return j.blameLLVM(generating+" for "+u.target.Name, err)
+	var group errgroup.Group
+	codes := make([][]byte, len(u.ir))
+	for i, ir := range u.ir {
+		group.Go(func() (err error) {
+			codes[i], err = j.llvm.Compile(j.ctx, ir, u.codegen)
+			return err
+		})
+	}
+	stage := generating + " for " + u.target.Name
+	err := j.blameLLVM(stage, group.Wait())
+	if err != nil {
+		return err
+	}
+	if u.code, err = split.Join(codes); err != nil {
+		return &bug{stage, err.Error()}
+	}
+	return nil
 }
 
 func (j *job) findLLVM() (err error) {

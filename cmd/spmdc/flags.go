@@ -110,9 +110,9 @@ func (o *options) outputFlags(s section) {
 func (o *options) targetFlags(s section) {
 	s.StringSliceVar(&o.targetNames, "target", nil, "compile for these `targets`, such as avx2, avx512, neon or\navx2-i32x16; the default is this machine's best")
 	s.IntVar(&o.spec.Width, "width", 0, "run gangs of `N` lanes: 4, 8, 16, 32 or 64")
-	s.StringVar(&o.spec.Arch, "arch", "", "the architecture: `{x86-64, aarch64}`")
+	s.StringVar(&o.spec.Arch, "arch", "", "compile for one of `{x86-64, aarch64}`")
 	s.StringVar(&o.spec.CPU, "cpu", "", "schedule for this `processor`")
-	s.StringVar(&o.spec.CPU, "device", "", "the same as --cpu=`processor`")
+	s.StringVar(&o.spec.CPU, "device", "", "another way to name the `processor`")
 	s.StringVar(&o.spec.OS, "target-os", "", "the `system`: "+strings.Join(targets.SystemNames(), ", "))
 	s.BoolVar(&o.singleObject, "single-object", false, "put all targets and their dispatcher in one file")
 	s.choice(&o.taskRuntime, "task-runtime", "who runs launched tasks: your ISPCLaunch, or a thread pool", "external", "builtin")

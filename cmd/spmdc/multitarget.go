@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"spmdc/targets"
@@ -49,13 +50,17 @@ func (j *job) addMultiTarget(units []*unit, entries []dispatch.Entry, path strin
 	}
 	dispatcher := j.newUnit(baseline)
 	final := dispatcher.codegen
-	if dispatcher.ir, err = dispatch.Dispatcher(entries, dispatcher.lowering.DLLExport); err != nil {
+	ir, err := dispatch.Dispatcher(entries, dispatcher.lowering.DLLExport)
+	if err != nil {
 		return err
 	}
+	dispatcher.ir = [][]byte{ir}
+	// Of private functions with one name, which llc's own calls reach, the link keeps the first.
 	all := append([]*unit{dispatcher}, units...)
+	slices.SortStableFunc(all, func(a, b *unit) int { return a.target.ISA.Rank() - b.target.ISA.Rank() })
 	if j.singleObject {
 		for _, u := range all {
-			u.codegen.Format = llvm.Bitcode
+			u.codegen.Format, u.maySplit = llvm.Bitcode, false
 		}
 	}
 	if err := j.findLLVM(); err != nil {

@@ -28,7 +28,10 @@ func (j *job) units() ([]*unit, error) {
 		if err != nil {
 			return nil, err
 		}
-		units, list = append(units, j.newUnit(t)), append(list, t)
+		u := j.newUnit(t)
+		isELF := !t.OS.IsApple() && t.OS != targets.Windows
+		u.maySplit = isELF && u.codegen.Format == llvm.Object && !j.functionSections && !j.dumps("lower")
+		units, list = append(units, u), append(list, t)
 	}
 	if len(list) > 1 && j.spec.CPU != "" {
 		return nil, fmt.Errorf("--cpu=%s would let every target use that processor's instructions; name one target with it", j.spec.CPU)

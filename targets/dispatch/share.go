@@ -115,13 +115,7 @@ func share(instances []instance) {
 	}
 	for _, g := range instances {
 		kept.Align = max(kept.Align, g.Align)
-		switch {
-		case g.Global == kept.Global:
-		case g.Const:
-			g.Internal = true // a private copy still folds
-		default:
-			g.Extern, g.Init, g.Relocs = true, nil, nil
-		}
+		g.Extern = g.Global != kept.Global
 	}
 }
 
