@@ -1,51 +1,38 @@
 package lower
 
-import "spmdc/lower/llvmir"
+import (
+	"fmt"
+
+	"spmdc/lower/llvmir"
+)
+
+// tableLanes is the most lanes whose every mask gets a row in a table.
+const tableLanes = 8
 
 // packStore stores the active lanes of x next to each other. It compresses them
-// in a register and stores under a mask, as compressing stores are slow.
+// in a register and stores the front of that, as compressing stores are slow.
 func (f *function) packStore(x, addr llvmir.Value) {
-	elem := x.Type.Elem()
 	if f.mask.on == nil {
 		f.Store(x, addr, 1)
 		return
 	}
-	if elem.ElemBits() < 32 || !f.canMask(elem) || !f.target.WordPermute {
-		buffer := f.spill(x)
-		f.forEachPacked(elem, addr, buffer, func(packed, own llvmir.Value) { f.Store(f.Load(elem, own, 1), packed, 1) })
-		return
-	}
+	elem := x.Type.Elem()
 	lanes := min(f.lanes, f.registerLanes(elem))
+	native := f.target.CompressIntrinsic() != "" && elem.ElemBits() >= 32
+	if !native {
+		lanes = min(lanes, tableLanes)
+	}
 	masks := f.Split(f.bits(f.mask.on), lanes)
-	for i, piece := range f.Split(x, lanes) {
-		count := f.Overloaded("llvm.ctpop", f.Resize(f.ballot(masks[i]), llvmir.I32, false))
-		order := llvmir.Series(llvmir.I32.Vector(lanes), func(lane int) int64 { return int64(lane) })
-		f.storeWhere(f.compress(piece, masks[i]), addr, f.Compare("icmp slt", order, f.Splat(count, lanes)))
+	for i, piece := range f.Split(f.Bitcast(x, x.Type.Of(llvmir.Int(elem.ElemBits()))), lanes) {
+		if native {
+			piece = f.Overloaded(f.target.CompressIntrinsic(), piece, piece, masks[i])
+		} else {
+			piece = f.rearrange(piece, masks[i], compressing)
+		}
+		count := f.countLanes(masks[i])
+		f.storeFirst(piece, addr, count)
 		addr = f.Index(addr, count, sizeOf(elem))
 	}
-}
-
-// compress moves the lanes of one register where on holds to its front.
-func (f *function) compress(x, on llvmir.Value) llvmir.Value {
-	if name := f.target.CompressIntrinsic(); name != "" {
-		ints := f.Bitcast(x, x.Type.Of(llvmir.Int(x.Type.ElemBits())))
-		return f.Bitcast(f.Overloaded(name, ints, ints, on), x.Type)
-	}
-	const most = 8 // lanes in a register, on targets that lack the instruction
-	orders := f.table("spmdc.compress", func() []byte {
-		table := make([]byte, most<<most)
-		for set := range 1 << most {
-			row := table[set*most : set*most]
-			for lane := range byte(most) {
-				if set>>lane&1 != 0 {
-					row = append(row, lane)
-				}
-			}
-		}
-		return table
-	})
-	row := f.Index(orders, f.Resize(f.ballot(on), llvmir.I64, false), most)
-	return f.permute(x, f.Resize(f.Load(llvmir.I8.Vector(x.Type.Lanes), row, 1), llvmir.I32, false))
 }
 
 // packLoad gives the active lanes consecutive elements.
@@ -57,17 +44,107 @@ func (f *function) packLoad(elem llvmir.Type, addr llvmir.Value) llvmir.Value {
 	case f.target.MaskRegisters && elem.ElemBits() >= 32:
 		return f.Intrinsic(t, "llvm.masked.expandload"+t.Suffix(), addr, f.bits(f.mask.on), llvmir.Zero(t))
 	}
-	buffer := f.spill(llvmir.Zero(t))
-	f.forEachPacked(elem, addr, buffer, func(packed, own llvmir.Value) { f.Store(f.Load(elem, packed, 1), own, 1) })
-	return f.Load(t, buffer, 0)
+	lanes := min(f.lanes, f.registerLanes(elem), tableLanes)
+	var pieces []llvmir.Value
+	for _, on := range f.Split(f.bits(f.mask.on), lanes) {
+		count := f.countLanes(on)
+		pieces = append(pieces, f.rearrange(f.loadFirst(elem.Vector(lanes), addr, count), on, expanding))
+		addr = f.Index(addr, count, sizeOf(elem))
+	}
+	return f.Concat(pieces)
 }
 
-// forEachPacked pairs each active lane's element of buffer with the next element from addr on.
-func (f *function) forEachPacked(elem llvmir.Type, addr, buffer llvmir.Value, move func(packed, own llvmir.Value)) {
-	cursor := f.spill(addr)
-	f.forEachActive(func(lane llvmir.Value) {
-		packed := f.Load(llvmir.Ptr, cursor, 0)
-		move(packed, f.Index(buffer, lane, sizeOf(elem)))
-		f.Store(f.Offset(packed, sizeOf(elem)), cursor, 0)
+// countLanes is the number of lanes where a vector of i1 holds, as an i64.
+func (f *function) countLanes(on llvmir.Value) llvmir.Value {
+	return f.Overloaded("llvm.ctpop", f.Resize(f.ballot(on), llvmir.I64, false))
+}
+
+// firstLanes is the vector of i1 that holds in the first count lanes.
+func (f *function) firstLanes(lanes int, count llvmir.Value) llvmir.Value {
+	order := llvmir.Series(llvmir.I32.Vector(lanes), func(lane int) int64 { return int64(lane) })
+	return f.Compare("icmp slt", order, f.Splat(f.Resize(count, llvmir.I32, false), lanes))
+}
+
+// packing is a direction in which rearrange moves lanes.
+type packing string
+
+const (
+	compressing packing = "compress" // from the chosen lanes to the front
+	expanding   packing = "expand"   // from the front to the chosen lanes
+)
+
+// rearrange permutes x by the row of a table that the chosen lanes pick.
+func (f *function) rearrange(x, chosen llvmir.Value, direction packing) llvmir.Value {
+	lanes, bits := x.Type.Lanes, x.Type.ElemBits()
+	parts := 1 // units that the permuting instruction moves, in each lane
+	if p, _, ok := f.target.BestPermute(bits, lanes); ok {
+		parts = bits / p.Bits
+	}
+	units := lanes * parts
+	table := f.table(fmt.Sprintf("spmdc.%s.%dx%d", direction, lanes, parts), func() []byte {
+		return packingOrders(direction, lanes, parts)
 	})
+	row := f.Index(table, f.Resize(f.ballot(chosen), llvmir.I64, false), int64(units))
+	order := f.Resize(f.Load(llvmir.I8.Vector(units), row, 1), llvmir.I32, false)
+	return f.Bitcast(f.permute(f.Bitcast(x, llvmir.Int(bits/parts).Vector(units)), order), x.Type)
+}
+
+// packingOrders has a row for each set of lanes, which says where each unit of the result comes from.
+func packingOrders(direction packing, lanes, parts int) []byte {
+	table := make([]byte, lanes*parts<<lanes)
+	for set := range 1 << lanes {
+		row, packed := table[set*lanes*parts:], 0
+		for unit := range lanes * parts {
+			if set>>(unit/parts)&1 == 0 {
+				continue
+			}
+			if direction == compressing {
+				row[packed] = byte(unit)
+			} else {
+				row[unit] = byte(packed)
+			}
+			packed++
+		}
+	}
+	return table
+}
+
+// storeFirst stores the first count lanes of x, and touches nothing beyond them.
+//
+// Without mask registers a masked store is missing or, on AMD's processors, very
+// slow. Instead a few overlapping stores cover every count up to tableLanes, and
+// those that would reach too far go to the stack. Nothing branches on the count.
+func (f *function) storeFirst(x, addr, count llvmir.Value) {
+	lanes, size := x.Type.Lanes, sizeOf(x.Type.Elem())
+	if f.target.MaskRegisters {
+		f.storeWhere(x, addr, f.firstLanes(lanes, count))
+		return
+	}
+	// LLVM would turn the choice of a separate stack variable into a branch.
+	buffer := f.Alloca(x.Type.Vector(2*lanes), 0)
+	f.Store(x, buffer, 0)
+	discard := f.Offset(buffer, sizeOf(x.Type))
+	unpredictable := ", !unpredictable " + f.out.Node("!{}")
+	store := func(n int, part, at llvmir.Value) {
+		fits := f.Compare("icmp uge", count, i64(int64(n)))
+		to := f.Index(addr, at, size)
+		f.Store(part, f.Emit(llvmir.Ptr, "select ", fits.String(), ", ", to.String(), ", ", discard.String(), unpredictable), 1)
+	}
+	for n := lanes / 2; n >= 1; n /= 2 {
+		if n == lanes/2 || n > 1 {
+			store(n, f.Slice(x, 0, n), i64(0))
+		}
+		if n == lanes/2 || n == 1 {
+			last := f.Overloaded("llvm.usub.sat", count, i64(int64(n)))
+			store(n, f.Load(x.Type.Vector(n), f.Index(buffer, last, size), 1), last)
+		}
+	}
+}
+
+// loadFirst loads a vector of which only the first count lanes may be readable.
+func (f *function) loadFirst(t llvmir.Type, addr, count llvmir.Value) llvmir.Value {
+	lanes, outer := f.lanes, f.mask
+	defer func() { f.lanes, f.mask = lanes, outer }()
+	f.lanes, f.mask = t.Lanes, mask{on: f.fromBits(f.firstLanes(t.Lanes, count)), maybeEmpty: true}
+	return f.maskedLoad(t, addr)
 }

@@ -1,4 +1,5 @@
 // provides: __replace
+#include "overloads.isph"
 
 // __replace stores updated if the location still has the bits of *seen, in one
 // atomic step, and reports whether it did. *seen becomes what the location held.
@@ -9,8 +10,6 @@
         *seen = convert(T, found); \
         return found == expected; \
     }
-#define SAME_BITS(T, x) __ir<T>("bitcast", x)
-#define SAME_VALUE(T, x) x
 
 REPLACE(uniform int32, int32, SAME_VALUE)
 REPLACE(uniform uint32, uint32, SAME_VALUE)

@@ -1,15 +1,23 @@
 // provides: streaming_load streaming_load_uniform streaming_store
 #include "overloads.isph"
 
-// The varying forms move a whole gang, whatever the mask.
-#define STREAMING(T, ...) \
-    static inline T streaming_load(const uniform T a[]) { return __ir<varying T>("load lanewise streaming", a); } \
+// The varying forms move a whole gang, whatever the mask. Floats go as their
+// bits, because the instructions for single elements take only integers.
+#define STREAMING(T, Bits, as) \
+    static inline T streaming_load(const uniform T a[]) { \
+        return as(varying T, __ir<varying Bits>("load lanewise streaming", a)); \
+    } \
     static inline uniform T streaming_load_uniform(const uniform T a[]) { \
-        return __ir<uniform T>("load streaming", a); \
+        return as(uniform T, __ir<uniform Bits>("load streaming", a)); \
     } \
     static inline void streaming_store(uniform T a[], T vals) { \
-        __ir<void>("store lanewise whole streaming", a, vals); \
+        __ir<void>("store lanewise whole streaming", a, as(varying Bits, vals)); \
     } \
-    static inline void streaming_store(uniform T a[], uniform T vals) { __ir<void>("store streaming", a, vals); }
+    static inline void streaming_store(uniform T a[], uniform T vals) { \
+        __ir<void>("store streaming", a, as(uniform Bits, vals)); \
+    }
+#define STREAMING_INTEGER(T, ...) STREAMING(T, T, SAME_VALUE)
+#define STREAMING_FLOAT(T, ...) STREAMING(T, BITS(T), SAME_BITS)
 
-NUMBERS(STREAMING, )
+INTEGERS(STREAMING_INTEGER, )
+FLOATS(STREAMING_FLOAT, )

@@ -97,6 +97,7 @@ export uniform int check() {
     transposes<int32>();
     transposes<double>();
     streams<int8>();
+    streams<float16>();
     streams<float>();
     streams<int64>();
     blocks();
