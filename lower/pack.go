@@ -22,14 +22,14 @@ func (f *function) packStore(x, addr llvmir.Value) {
 	if !native {
 		lanes = min(lanes, tableLanes)
 	}
-	masks := f.Split(f.bits(f.mask.on), lanes)
+	sets := f.activeSets(lanes)
 	for i, piece := range f.Split(f.Bitcast(x, x.Type.Of(llvmir.Int(elem.ElemBits()))), lanes) {
 		if native {
-			piece = f.Overloaded(f.target.CompressIntrinsic(), piece, piece, masks[i])
+			piece = f.Overloaded(f.target.CompressIntrinsic(), piece, piece, f.Slice(f.bits(f.mask.on), i*lanes, lanes))
 		} else {
-			piece = f.rearrange(piece, masks[i], compressing)
+			piece = f.rearrange(piece, sets[i], compressing)
 		}
-		count := f.countLanes(masks[i])
+		count := f.Overloaded("llvm.ctpop", sets[i])
 		f.storeFirst(piece, addr, count)
 		addr = f.Index(addr, count, sizeOf(elem))
 	}
@@ -46,17 +46,23 @@ func (f *function) packLoad(elem llvmir.Type, addr llvmir.Value) llvmir.Value {
 	}
 	lanes := min(f.lanes, f.registerLanes(elem), tableLanes)
 	var pieces []llvmir.Value
-	for _, on := range f.Split(f.bits(f.mask.on), lanes) {
-		count := f.countLanes(on)
-		pieces = append(pieces, f.rearrange(f.loadFirst(elem.Vector(lanes), addr, count), on, expanding))
+	for _, set := range f.activeSets(lanes) {
+		count := f.Overloaded("llvm.ctpop", set)
+		pieces = append(pieces, f.rearrange(f.loadFirst(elem.Vector(lanes), addr, count), set, expanding))
 		addr = f.Index(addr, count, sizeOf(elem))
 	}
 	return f.Concat(pieces)
 }
 
-// countLanes is the number of lanes where a vector of i1 holds, as an i64.
-func (f *function) countLanes(on llvmir.Value) llvmir.Value {
-	return f.Overloaded("llvm.ctpop", f.Resize(f.ballot(on), llvmir.I64, false))
+// activeSets cuts the mask into sets of n lanes, each an i64 with a bit for a lane.
+func (f *function) activeSets(n int) []llvmir.Value {
+	all := f.Resize(f.ballot(f.bits(f.mask.on)), llvmir.Int(max(f.lanes, 64)), false)
+	sets := make([]llvmir.Value, f.lanes/n)
+	for i := range sets {
+		set := f.Resize(f.Binary("lshr", all, llvmir.Const(all.Type, int64(i*n))), llvmir.I64, false)
+		sets[i] = f.Binary("and", set, i64(1<<n-1))
+	}
+	return sets
 }
 
 // firstLanes is the vector of i1 that holds in the first count lanes.
@@ -73,8 +79,8 @@ const (
 	expanding   packing = "expand"   // from the front to the chosen lanes
 )
 
-// rearrange permutes x by the row of a table that the chosen lanes pick.
-func (f *function) rearrange(x, chosen llvmir.Value, direction packing) llvmir.Value {
+// rearrange permutes x by the row of a table that a set of lanes picks.
+func (f *function) rearrange(x, set llvmir.Value, direction packing) llvmir.Value {
 	lanes, bits := x.Type.Lanes, x.Type.ElemBits()
 	parts := 1 // units that the permuting instruction moves, in each lane
 	if p, _, ok := f.target.BestPermute(bits, lanes); ok {
@@ -84,7 +90,7 @@ func (f *function) rearrange(x, chosen llvmir.Value, direction packing) llvmir.V
 	table := f.table(fmt.Sprintf("spmdc.%s.%dx%d", direction, lanes, parts), func() []byte {
 		return packingOrders(direction, lanes, parts)
 	})
-	row := f.Index(table, f.Resize(f.ballot(chosen), llvmir.I64, false), int64(units))
+	row := f.Index(table, set, int64(units))
 	order := f.Resize(f.Load(llvmir.I8.Vector(units), row, 1), llvmir.I32, false)
 	return f.Bitcast(f.permute(f.Bitcast(x, llvmir.Int(bits/parts).Vector(units)), order), x.Type)
 }

@@ -9,9 +9,9 @@
 
 #define FIELD_POINTER(T, count, k) varying T *uniform v##k
 #define FIELD_VALUE(T, count, k) T v##k
-#define LOAD_FIELD(T, count, k) field##k = a[count * programIndex + k]
+#define LOAD_FIELD(T, count, k) field##k = (a + k)[count * programIndex]
 #define DELIVER_FIELD(T, count, k) *v##k = field##k
-#define STORE_FIELD(T, count, k) a[count * programIndex + k] = v##k
+#define STORE_FIELD(T, count, k) (a + k)[count * programIndex] = v##k
 
 #define TRANSPOSE(T, count) \
     static inline void aos_to_soa##count(const uniform T a[], FIELDS##count(FIELD_POINTER, T)) { \

@@ -30,7 +30,7 @@ static noinline double linear_of(double level) {
 static void srgb() {
     foreach (level = hidden_zero ... 256) {
         double exact = linear_of(level);
-        EXPECT(abs(srgb8_to_float(level) - exact) <= 4e-6d * exact);
+        EXPECT(srgb8_to_float(level) == (float)exact);
         EXPECT(float_to_srgb8(linear_of(level - 0.498d)) == level && float_to_srgb8(linear_of(level + 0.498d)) == level);
     }
     EXPECT(srgb8_to_float(hidden_zero - 5) == 0 && srgb8_to_float(hidden_zero + 255) == 1 && srgb8_to_float(999) == 1);
