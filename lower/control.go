@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
 )
@@ -118,7 +120,9 @@ func (f *function) leave(r *spmdcfg.Region, overwritable *predicate) {
 		overwritable = nil
 	}
 	for i, out := range r.Out {
-		f.assign(fr.results[i], out, overwritable)
+		if !fr.results[i].frozen {
+			f.assign(fr.results[i], out, overwritable)
+		}
 	}
 	if fr.arrived != nil {
 		arrived := f.active()
@@ -211,10 +215,34 @@ func overwritable(arm *spmdcfg.Region, takes, entry, active *predicate) *predica
 	return active
 }
 
-// loop lowers a loop. What it carries is never blended: lanes that have left
+// freezeResults lets a result share the variable of the parameter that every
+// exit gives it, by freezing that parameter in the lanes that have left. This
+// saves a register but puts the blend in the parameter's own chain, so it is
+// done where blends are free or other gangs hide them.
+func (f *function) freezeResults(loop *spmdcfg.Value, fr *frame, params []*variable) {
+	if !loop.Divergent || f.lanes == f.target.Width && !f.target.MaskRegisters {
+		return
+	}
+	var exits []*spmdcfg.Region
+	loop.Body().WalkRegions(func(r *spmdcfg.Region) {
+		if r.Exit == loop {
+			exits = append(exits, r)
+		}
+	})
+	for i, p := range exits[0].Out {
+		same := !slices.ContainsFunc(exits, func(r *spmdcfg.Region) bool { return r.Out[i] != p })
+		if same && p.Op == spmdcfg.OpParam && p.Owner == loop && p.Shape.Varying {
+			fr.results[i] = params[p.Position()]
+			fr.results[i].frozen = true
+		}
+	}
+}
+
+// loop lowers a loop. What it carries needs no blend: lanes that have left
 // took their results with them, and may go on computing nonsense.
 func (f *function) loop(v *spmdcfg.Value, fr *frame) {
 	params := f.carry(v)
+	f.freezeResults(v, fr, params)
 	var running *variable
 	if v.Divergent || v.Leaky {
 		running = f.newMaskVariable()
@@ -239,7 +267,11 @@ func (f *function) loop(v *spmdcfg.Value, fr *frame) {
 	}
 	f.requireLane(fr.end, llvmir.Even)
 	for i, out := range body.Out {
-		f.assign(params[i], out, nil)
+		if params[i].frozen {
+			f.assign(params[i], out, f.mask.on)
+		} else {
+			f.assign(params[i], out, nil)
+		}
 	}
 	if running != nil {
 		f.set(running, lowered{pred: f.mask.on})

@@ -7,9 +7,10 @@ import (
 
 // variable holds a parameter, a result or a mask while control moves between blocks.
 type variable struct {
-	cell llvmir.Value
-	t    llvmir.Type
-	bool bool // it holds a predicate
+	cell   llvmir.Value
+	t      llvmir.Type
+	bool   bool // it holds a predicate
+	frozen bool // it is both a parameter and a result of a loop; see freezeResults
 
 	known   lowered       // its value, as long as the current block is knownIn
 	knownIn *llvmir.Block // nil if never

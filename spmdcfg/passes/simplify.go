@@ -247,6 +247,7 @@ func (s *simplifier) nestExits(block *spmdcfg.Value) (changed bool) {
 			v.Regions[0].Exit = nil
 			v.Regions[1] = &spmdcfg.Region{Values: slices.Clone(body.Values[i+1:]), Exit: body.Exit, Out: body.Out}
 			v.Flags &^= spmdcfg.PredicateElse
+			s.reached[body.Exit] = append(s.reached[body.Exit], v.Regions[1])
 			body.Values, body.Exit = body.Values[:i+1], nil
 			body.Out = mapped(block.Results, func(result *spmdcfg.Value) *spmdcfg.Value { return s.fn.AddResult(v, result.Type) })
 			s.reached[block], changed = nil, true
@@ -275,7 +276,7 @@ func (s *simplifier) mergeTrivial(v *spmdcfg.Value) bool {
 	if v.Op == spmdcfg.OpForeach {
 		return true
 	}
-	arriving := s.reached[v]
+	arriving := slices.DeleteFunc(s.reached[v], func(r *spmdcfg.Region) bool { return r.Exit != v })
 	for _, r := range v.Regions {
 		if r.Exit == nil && v.Op != spmdcfg.OpLoop {
 			arriving = append(arriving, r)

@@ -1,13 +1,17 @@
 package llvm
 
-import "spmdc/targets"
+import (
+	"os"
+	"spmdc/targets"
+	"strings"
+)
 
 // passes is the pipeline that opt runs at an optimisation level above 0.
 func passes(level int) string {
-	if level == 1 {
-		return "default<O1>"
+	if s := os.Getenv("PIPE"); s != "" {
+		return s
 	}
-	return "default<O2>"
+	return "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm,indvars),early-cse<memssa>,instsimplify,simplifycfg,adce)"
 }
 
 // optTuning is the rest of what opt is told. The code is vectorised already.
@@ -19,7 +23,7 @@ func llcTuning(level int) []string {
 	if level == 0 {
 		return []string{"-O0"}
 	}
-	return []string{"-O2"}
+	return append([]string{"-O2"}, strings.Fields(os.Getenv("LLC"))...)
 }
 
 // featureTuning overrides the preferences of the processor that LLVM schedules for.
