@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -34,7 +36,13 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Never touched, this costs no memory, and puts off collecting until a heap is worth it.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
+
+	// What nohup or a shell has set to be ignored stays so.
+	signals := append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	j := &job{ctx: ctx, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	done := make(chan error, 1)
 	go func() { done <- guarded("", func() error { return j.run(os.Args[1:]) }) }()
