@@ -12,18 +12,17 @@ import (
 // cost ranks an implicit conversion, for choosing among overloads.
 type cost int64
 
-// The costs. A call's cost is the sum of its arguments', and the steps are so
-// large that its worst argument decides.
+// The costs. A call's cost is the sum of its arguments', each with a weight.
 const (
 	exact        cost = 0
 	referenced   cost = 1 // a reference is bound
 	addsConst    cost = 2
-	widens       cost = 1 << 6 // no value is lost
-	broadcasts   cost = 1 << 10
-	converts     cost = 1 << 14
-	widensToAll  cost = 1 << 18 // widens and broadcasts
-	convertToAll cost = 1 << 22
-	lastResort   cost = 1 << 26
+	widens       cost = 8 // no value is lost
+	broadcasts   cost = 16
+	converts     cost = 32
+	widensToAll  cost = 64 // widens and broadcasts
+	convertToAll cost = 128
+	lastResort   cost = 1024
 	impossible   cost = -1
 )
 
@@ -190,7 +189,7 @@ func isWidening(from, to *types.Type) bool {
 	case from.Kind == types.Enum:
 		return false
 	case a.IsFloat() == b.IsFloat():
-		return a.Bits() < b.Bits()
+		return a.Bits() <= b.Bits()
 	}
 	return b.IsFloat() && a.Bits() <= 16
 }
@@ -365,10 +364,13 @@ func (c *checker) cast(e *syntax.CastExpr) *typed.Expr {
 	return asValue(changeType(x, to))
 }
 
-// asValue is x, no longer a place.
+// asValue is x, no longer a place or a literal.
 func asValue(x *typed.Expr) *typed.Expr {
-	if x.IsPlace() {
+	switch {
+	case x.IsPlace():
 		return node(typed.Convert, x.Type, x)
+	case x.Literal:
+		return retyped(x, x.Type)
 	}
 	return x
 }

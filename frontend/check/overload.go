@@ -176,22 +176,25 @@ func (c *checker) callCost(f *function, args []*typed.Expr) (total cost) {
 		if one == impossible {
 			return impossible
 		}
-		total += one * weight(x, f.Sig.Params[i].Type)
+		total += one * weight(x, f.Sig.Params[i].Type, args)
 	}
 	return total
 }
 
 // weight scales the cost of converting x to t. A literal gives way to all other
 // arguments, so that max(x, 0) has the type of x. So does any integer constant
-// that becomes a float, as in max(x, -1).
-func weight(x *typed.Expr, t *types.Type) cost {
+// that becomes a float beside another float, as in max(x, -1).
+func weight(x *typed.Expr, t *types.Type, args []*typed.Expr) cost {
+	isFloat := func(y *typed.Expr) bool { return y.Type.Component().IsFloat() }
 	switch {
-	case x.Literal || knownValue(x).Kind == typed.Const && x.Type.IsInteger() && t.Component().IsFloat():
+	case x.Literal:
+		return 1
+	case knownValue(x).Kind == typed.Const && x.Type.IsInteger() && t.Component().IsFloat() && slices.ContainsFunc(args, isFloat):
 		return 1
 	case x.Type.Const || x.Kind == typed.Const || x.Op == spmdcfg.OpLane:
-		return 1 << 27
+		return 1 << 15
 	}
-	return 1 << 28
+	return 1 << 16
 }
 
 // resolve picks the function that a call means, or reports why it cannot and gives nil.
