@@ -132,20 +132,20 @@ func TestProgramsBuildAlikeTwice(t *testing.T) {
 	}
 }
 
-// repeat joins n copies of format, whose operands are a count from 1 and the count before it.
-func repeat(n int, format string) string {
+// repeat joins n copies of text, in which @ counts from 1 and $ is one behind.
+func repeat(n int, text string) string {
 	var b strings.Builder
 	for i := 1; i <= n; i++ {
-		fmt.Fprintf(&b, format+"%[1].0s%[2].0s", fmt.Sprint(i), fmt.Sprint(i-1))
+		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(text, "@", fmt.Sprint(i)), "$", fmt.Sprint(i-1)))
 	}
 	return b.String()
 }
 
 func TestLimitsGiveALocatedError(t *testing.T) {
 	for want, text := range map[string]string{
-		"nest more than 256 deep":     "struct S0 { int a; };" + repeat(300, "struct S%s { S%s a; };"),
-		"more than 65536 members":     "struct S0 { int a; };" + repeat(60, "struct S%s { S%s a, b; };"),
-		"more than 4096 pointers":     "typedef int F0;" + repeat(60, "typedef F%[2]s (*F%[1]s)(F%[2]s);"),
+		"nest more than 256 deep":     "struct S0 { int a; };" + repeat(300, "struct S@ { S$ a; };"),
+		"more than 65536 members":     "struct S0 { int a; };" + repeat(60, "struct S@ { S$ a, b; };"),
+		"more than 4096 pointers":     "typedef int F0;" + repeat(60, "typedef F$ (*F@)(F$);"),
 		"more than 256 deep":          "template <int N> void f() { f<N + 1>(); } void g() { f<0>(); }",
 		"more than 20000 template":    "template <int N> void f() { f<2 * N>(); f<2 * N + 1>(); } void g() { f<1>(); }",
 		"larger than the limit of 10": "uniform int a[1G][1G][1G];",
@@ -160,21 +160,21 @@ func TestLimitsGiveALocatedError(t *testing.T) {
 // largePrograms each grow with n in their own way.
 var largePrograms = map[string]func(n int) string{
 	"functions": func(n int) string {
-		return "float f0(float x) { return x; }" + repeat(n, "float f%s(float x) { return min(f%s(x), 2) * x; }\n")
+		return "float f0(float x) { return x; }" + repeat(n, "float f@(float x) { return min(f$(x), 2) * x; }\n")
 	},
 	"statements": func(n int) string {
-		return "float f(float x0) {" + repeat(n, "float x%s = x%[2]s > 0 ? x%[2]s - 1 : 2;\n") + "}"
+		return "float f(float x0) {" + repeat(n, "float x@ = x$ > 0 ? x$ - 1 : 2;\n") + "}"
 	},
 	"cases": func(n int) string {
-		return "int f(int x) { switch (x) {" + repeat(n, "case %s: return %s;\n") + "} }"
+		return "int f(int x) { switch (x) {" + repeat(n, "case @: return $;\n") + "} }"
 	},
 	"labels": func(n int) string {
-		return "void f(uniform int x) { l0:" + repeat(n, "l%s: if (x-- > 0) goto l%s;\n") + "}"
+		return "void f(uniform int x) { l0:" + repeat(n, "l@: if (x-- > 0) goto l$;\n") + "}"
 	},
 	"constants": func(n int) string {
-		return "const int c0 = programIndex;" + repeat(n, "const int c%s = c%[2]s ^ c%[2]s + 1;\n")
+		return "const int c0 = programIndex;" + repeat(n, "const int c@ = c$ ^ c$ + 1;\n")
 	},
-	"errors": func(n int) string { return repeat(n, "void f%s() { missing%s = 1; }\n") },
+	"errors": func(n int) string { return repeat(n, "void f@() { missing$ = 1; }\n") },
 }
 
 // TestWorkGrowsLinearly counts the bytes allocated, which, unlike time, do not depend on the machine's load.

@@ -267,7 +267,9 @@ func (c *checker) checkPending(f *function) {
 		f.Pos = t.decl.Func.Declarator.Name.Pos
 	}
 	if f.definition != nil {
+		before := len(c.diags.List())
 		c.in(context{scope: f.scope, within: f, inLibrary: f.Library}, func() { c.functionBody(f) })
+		backtrace(f, c.diags.List()[before:])
 	}
 }
 

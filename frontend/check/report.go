@@ -20,7 +20,7 @@ const (
 	maxSuggestions = 50 // searches for a similar name, each of which reads every name in scope
 )
 
-// errorf reports an error at a node, with the template instances that led to it.
+// errorf reports an error at a node.
 func (c *checker) errorf(at syntax.Node, format string, args ...any) *source.Diagnostic {
 	if c.trial != nil {
 		if c.trial.failure == "" {
@@ -28,7 +28,7 @@ func (c *checker) errorf(at syntax.Node, format string, args ...any) *source.Dia
 		}
 		return &source.Diagnostic{}
 	}
-	return c.backtrace(c.diags.Errorf(at.Span().Pos, format, args...).Underline(at.Span()))
+	return c.diags.Errorf(at.Span().Pos, format, args...).Underline(at.Span())
 }
 
 // warnf reports a warning about the user's code.
@@ -36,7 +36,7 @@ func (c *checker) warnf(at syntax.Node, format string, args ...any) *source.Diag
 	if c.trial != nil || c.inLibrary {
 		return &source.Diagnostic{}
 	}
-	return c.backtrace(c.diags.Warnf(at.Span().Pos, format, args...).Underline(at.Span()))
+	return c.diags.Warnf(at.Span().Pos, format, args...).Underline(at.Span())
 }
 
 // fail reports an error and gives an invalid expression.
@@ -51,14 +51,15 @@ func (c *checker) failType(at syntax.Node, format string, args ...any) *types.Ty
 	return invalidType()
 }
 
-func (c *checker) backtrace(d *source.Diagnostic) *source.Diagnostic {
-	shown := 0
-	for f := c.within; f != nil; f = f.user {
-		if shown++; shown < maxBacktrace || f.user == nil {
-			d.Notef(f.firstUse, "in '%s', needed here", f.title())
+// backtrace names, under each of the messages about an instance, the uses that led to it.
+func backtrace(instance *function, messages []*source.Diagnostic) {
+	for _, d := range messages {
+		for f := instance; f != nil; f = f.user {
+			if instance.depth-f.depth < maxBacktrace-1 || f.user == nil {
+				d.Notef(f.firstUse, "in '%s', needed here", f.title())
+			}
 		}
 	}
-	return d
 }
 
 // suggest adds a note with the candidate that is nearest to a misspelled name.
@@ -66,7 +67,7 @@ func (c *checker) suggest(d *source.Diagnostic, name string, candidates func() [
 	if c.suggestions++; c.suggestions > maxSuggestions {
 		return
 	}
-	best, least := "", min(len(name)/3, 4)+1
+	best, least := "", min((len(name)+1)/3, 4)+1
 	for _, candidate := range slices.Sorted(slices.Values(candidates())) {
 		if gap := len(candidate) - len(name); max(gap, -gap) >= least || len(name) > 100 || strings.HasPrefix(candidate, "__") {
 			continue
