@@ -7,6 +7,9 @@ type Module struct {
 	Width   int
 	Globals []*Global
 	Funcs   []*Func
+
+	// ExternC are the source types of the extern "C" functions, whose structs belong in the header.
+	ExternC []*DataType
 }
 
 // Global is a variable with static storage.

@@ -276,6 +276,9 @@ func (c *checker) checkPending(f *function) {
 // finishFunctions settles which functions other objects see.
 func (c *checker) finishFunctions() {
 	for _, f := range c.functions {
+		if f.Sig.ExternC && !f.Library {
+			c.program.ExternC = append(c.program.ExternC, f.Sig)
+		}
 		if f.definition == nil {
 			if f.used && f.Internal {
 				c.diags.Warnf(f.firstUse, "the static function '%s' is used but never defined", f.title()).Notef(f.Pos, "it is declared here")

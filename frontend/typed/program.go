@@ -16,6 +16,8 @@ type Program struct {
 	Layout  *types.Layout
 	Globals []*Var  // those that other objects can see
 	Funcs   []*Func // likewise
+
+	ExternC []*types.Signature // of every extern "C" function, used or not
 }
 
 // Var is a variable or parameter.

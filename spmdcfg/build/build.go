@@ -55,6 +55,9 @@ func Module(program *typed.Program, cfg Config) *spmdcfg.Module {
 			b.entryPoint(f)
 		}
 	}
+	for _, sig := range program.ExternC {
+		b.module.ExternC = append(b.module.ExternC, b.dataType(types.FunctionOf(sig)))
+	}
 	for i := 0; i < len(b.pending); i++ {
 		b.pending[i]()
 	}

@@ -36,6 +36,9 @@ func Write(o Options, modules ...*spmdcfg.Module) []byte {
 	var prototypes strings.Builder
 	declared := map[string]bool{}
 	for _, m := range modules {
+		for _, t := range m.ExternC {
+			w.declare(t, "", c) // the application declares these itself, with our types
+		}
 		for _, fn := range m.Funcs {
 			if fn.Export == nil {
 				continue

@@ -119,6 +119,10 @@ func (w *writer) define(t *spmdcfg.DataType) {
 	if t.Kind == spmdcfg.DataVoid || t.Kind == spmdcfg.DataScalar {
 		return
 	}
+	if t.Kind == spmdcfg.DataStruct && t.Size == 0 {
+		w.postpone(t) // it is incomplete
+		return
+	}
 	name := typeName(t)
 	if w.defined[name] {
 		return
