@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"spmdc/cmd/internal/toolchain"
+	"spmdc/spmdcfg/passes"
 	"spmdc/targets"
 )
 
@@ -43,7 +44,7 @@ func parseOptions() options {
 	pflag.StringSliceVarP(&o.sizes, "size", "n", []string{"cache"}, "any of cache, memory, tiny, or numbers of elements")
 	pflag.StringSliceVarP(&o.peers, "peer", "p", []string{"ispc"}, "any of ispc, best (ispc at its best width), c")
 	pflag.StringArrayVarP(&o.against, "against", "a", nil, "add as a peer spmdc with these further `flags`")
-	pflag.StringSliceVar(&o.passes, "pass", nil, "the passes that the ablation report switches off (default all)")
+	pflag.StringSliceVar(&o.passes, "pass", passes.Names(), "the passes that the ablation report switches off")
 	pflag.StringVarP(&o.target, "target", "t", "", "the target for both compilers (default: the best here that both know)")
 	pflag.StringVar(&o.spmdc, "spmdc", "", "the compiler to measure (default: build ./cmd/spmdc)")
 	pflag.StringVarP(&o.flags, "flags", "f", "", "further flags for spmdc")
