@@ -15,7 +15,7 @@ type cost int64
 // The costs. A call's cost is the sum of its arguments', each with a weight.
 const (
 	exact        cost = 0
-	referenced   cost = 1 // a reference is bound
+	referenced   cost = 1 // a reference is bound, or read through
 	addsConst    cost = 2
 	widens       cost = 8 // no value is lost
 	broadcasts   cost = 16
@@ -132,7 +132,16 @@ func (c *checker) conversionCost(x *typed.Expr, to *types.Type) cost {
 		}
 		from = to.WithRate(from.Rate)
 	}
-	return withRate(shapeCost(from, to), from, to)
+	total := withRate(shapeCost(from, to), from, to)
+	if total == exact && isReference(x) {
+		return referenced
+	}
+	return total
+}
+
+// isReference reports whether x is what a reference leads to, and so suits a reference parameter best.
+func isReference(x *typed.Expr) bool {
+	return x.Kind == typed.Deref && x.Args[0].Type.Kind == types.Reference
 }
 
 // isNull reports whether x is NULL or the integer zero.
@@ -221,14 +230,19 @@ func bindsDirectly(x *typed.Expr, target *types.Type) bool {
 }
 
 func (c *checker) bindingCost(x *typed.Expr, target *types.Type) cost {
-	switch {
-	case bindsDirectly(x, target) && x.Stored.Const == target.Const:
+	switch direct := bindsDirectly(x, target); {
+	case direct && x.Stored.Const == target.Const && isReference(x):
+		return exact
+	case direct && x.Stored.Const == target.Const:
 		return referenced
-	case bindsDirectly(x, target):
+	case direct:
 		return referenced + addsConst
 	case target.Const:
-		if value := c.conversionCost(x, target); value != impossible {
-			return referenced + addsConst + value
+		switch value := c.conversionCost(x, target); {
+		case value > referenced:
+			return lastResort + value
+		case value != impossible:
+			return referenced + addsConst
 		}
 	case !x.IsPlace() && x.Kind != typed.Const && !x.Type.Const && types.Similar(x.Type, target):
 		return referenced + 2*addsConst

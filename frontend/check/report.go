@@ -129,7 +129,7 @@ func (c *checker) explainVarying(d *source.Diagnostic, x *typed.Expr) *source.Di
 
 // varyingCause finds the innermost part of x that makes it varying.
 func varyingCause(x *typed.Expr) *typed.Expr {
-	if x.Kind == typed.Deref && x.Args[0].Type.Kind == types.Reference {
+	if isReference(x) {
 		return x.Args[0]
 	}
 	args := x.Args

@@ -230,7 +230,7 @@ func (c *checker) namedInstance(decl *syntax.TemplateDecl) *function {
 func (c *checker) instanceOfType(templates []*template, explicit []templateArg, sig *types.Signature) (best *function) {
 	args := make([]*typed.Expr, len(sig.Params))
 	for i, p := range sig.Params {
-		args[i] = asPlace(&typed.Expr{Kind: typed.Deref, Type: p.Type}, p.Type.Referent(), false)
+		args[i] = throughReference(&typed.Expr{Kind: typed.Temporary, Type: p.Type})
 	}
 	for _, t := range templates {
 		f, _ := c.deduce(t, explicit, args)

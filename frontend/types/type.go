@@ -20,9 +20,9 @@ const (
 	Uint8
 	Int16
 	Uint16
-	Float16
 	Int32
 	Uint32
+	Float16
 	Float
 	Int64
 	Uint64

@@ -14,7 +14,7 @@ static void result_types() {
     uniform int64 wide = 3;
     uniform float16 half = 1.5f16;
     EXPECT(kind(tiny + tiny) == 2 && kind(tiny + 1) == 6 && kind(tiny + (uint8)1) == 3);
-    EXPECT(kind(half * tiny) == 5 && kind(half * 2) == 6 && kind(half * 2.) == 8);
+    EXPECT(kind(half * tiny) == 5 && kind(half * 2) == 5 && kind(half * 2.) == 8);
     EXPECT(kind(wide + 1.) == 9 && kind(wide + 1.d) == 11 && kind(1 + 1u) == 7);
     EXPECT(kind(tiny << wide) == 2 && kind(tiny << programIndex % 2) == -2);
     EXPECT(kind(Red | Blue) == 12 && kind(Blue + 1) == 6 && kind(true & false) == 1 && kind(true + true) == 6);
