@@ -92,6 +92,9 @@ var systems = [...]struct{ name, goos, triple string }{
 // String is the system's name on the command line.
 func (o OS) String() string { return systems[o].name }
 
+// GOOS is Go's name for the system.
+func (o OS) GOOS() string { return systems[o].goos }
+
 // IsApple reports whether the system uses Mach-O objects and Apple's ABI.
 func (o OS) IsApple() bool { return o == MacOS || o == IOS }
 
