@@ -137,8 +137,8 @@ func (a *arch) link() error {
 			if err != nil {
 				return fmt.Errorf("%s: cannot make Go assembly of '%s' for %s: %w; try --emit-go=cgo", v.where(k.fn.Pos), k.fn.SourceName, v.Target.Name, err)
 			}
-			// The margin covers the alignment of the stack's top, and on arm64 Go's own word at the bottom.
-			frame := uint64(roundUp(int64(b.Stack)+32, 16))
+			// The margin covers what run saves at the stack's aligned top, and Go's own word at the bottom.
+			frame := uint64(roundUp(int64(b.Stack)+64, 16))
 			a.Kernels[i] = linked{a.Package.Functions[i].Name, max(a.Kernels[i].Frame, frame), append(a.Kernels[i].Blocks, b)}
 		}
 	}
