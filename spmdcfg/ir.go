@@ -53,6 +53,7 @@ type Value struct {
 	Shape     Shape
 	Divergent bool // of a construct: lanes may reach its end at different times
 	Leaky     bool // of a construct: some lanes may leave it for an outer one while others stay
+	Exposed   bool // of a construct: something within may see inactive lanes, or turn them on
 
 	forward *Value // see ReplaceWith
 }

@@ -158,7 +158,11 @@ func (rs *Ranges) param(v *Value) (Range, bool) {
 		return Range{}, false
 	}
 	if loop.Op == OpForeach && loop.Params[0] == v {
-		return Range{rs.Of(loop.Args[0]).Min, rs.Of(loop.Args[1]).Max - 1}, true
+		last := rs.Of(loop.Args[1]).Max - 1
+		if loop.Exposed {
+			last = min(last+63, math.MaxInt32) // the lanes past the end can be seen
+		}
+		return Range{rs.Of(loop.Args[0]).Min, last}, true
 	}
 	initial, step, ok := v.Counter()
 	if !ok || !step.Has(NoWrap) {

@@ -11,7 +11,7 @@ func (fn *Func) Analyze() {
 	for i, p := range fn.Params {
 		p.Shape = Shape{Varying: fn.Sig.Params[i].Varying}
 	}
-	fn.Body.Walk(func(v *Value) { v.Divergent, v.Leaky = false, false })
+	fn.Body.Walk(func(v *Value) { v.Divergent, v.Leaky, v.Exposed = false, false, false })
 	for a.stale = true; a.stale; {
 		a.stale = false
 		a.region(fn.Body, 0)
@@ -56,6 +56,9 @@ func (a *shapeAnalysis) region(r *Region, split int) {
 			a.construct(v, split)
 		} else {
 			v.Shape = v.InferShape()
+		}
+		if r.Owner != nil && (v.Exposed || v.Op.Is(SeesInactive) || v.Op == OpUnmasked || v.Op == OpForeach) {
+			r.Owner.Exposed = true
 		}
 	}
 	if r.Exit != nil && split > r.Exit.Body().Depth {
