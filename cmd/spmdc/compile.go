@@ -15,6 +15,7 @@ import (
 	"spmdc/frontend/source"
 	"spmdc/lower"
 	"spmdc/spmdcfg"
+	"spmdc/spmdcfg/instrument"
 	"spmdc/spmdcfg/passes"
 	"spmdc/targets"
 	"spmdc/targets/cheader"
@@ -142,6 +143,9 @@ func (j *job) translate(u *unit) (*spmdcfg.Module, error) {
 	if m == nil {
 		return nil, nil
 	}
+	if j.instrument {
+		instrument.Module(m, u.files)
+	}
 	if j.has("reset-ftz-daz") {
 		u.target.FlushSubnormals(m)
 	}
@@ -256,7 +260,7 @@ func (j *job) addHeaders(units []*unit) {
 		modules = append(modules, u.module)
 	}
 	write := func(path string, modules ...*spmdcfg.Module) {
-		var opts cheader.Options
+		opts := cheader.Options{Instrumented: j.instrument}
 		if j.noPragmaOnce {
 			opts.Guard = path
 		}

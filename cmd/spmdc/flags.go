@@ -46,6 +46,7 @@ type options struct {
 	darwinVersion             string
 	largePIC, dllExport       bool
 	functionSections          bool
+	instrument                bool
 	framePointer              bool
 
 	policy       source.Policy
@@ -135,6 +136,7 @@ func (o *options) codeFlags(s section) {
 	s.StringArrayVar(&o.opt, "opt", nil, "set an `option`: disable-assertions, disable-fma, disable-gathers,\ndisable-scatters, disable-loop-unroll, disable-zmm, reset-ftz-daz")
 	s.BoolVarP(&o.front.Debug, "debug-info", "g", false, "describe lines and variables to debuggers")
 	s.choice(&o.dwarfVersion, "dwarf-version", "like -g, in this version of DWARF", "2", "3", "4", "5")
+	s.BoolVar(&o.instrument, "instrument", false, "call ISPCInstrument with the active lanes at each branch")
 	s.BoolVar(&o.largePIC, "PIC", false, "put no limit on the global offset table")
 	s.choice(&o.codeModel, "mcmodel", "the code model", "small", "large")
 	s.toggle(&o.functionSections, "ffunction-sections", "fno-function-sections", "give each function a section")
@@ -181,7 +183,6 @@ func compatibilityFlags(s section) {
 	const gpu = "spmdc compiles for CPUs only"
 	for _, refused := range [][2]string{
 		{"emit-spirv", gpu}, {"emit-zebin", gpu}, {"dev-stub", gpu}, {"host-stub", gpu},
-		{"instrument", "use --explain, or a profiler with -g"},
 		{"nanobind-wrapper", "call the functions in the header that -h writes"},
 		{"vectorcall", "spmdc uses the standard calling convention of Windows"},
 		{"ignore-preprocessor-errors", "a program with errors is never compiled"},

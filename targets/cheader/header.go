@@ -15,6 +15,8 @@ import (
 type Options struct {
 	// Guard, if set, is the file name to make an include guard from, in place of #pragma once.
 	Guard string
+	// Instrumented declares the function that --instrument calls.
+	Instrumented bool
 }
 
 // writer collects the types that a header names while it spells declarations.
@@ -93,6 +95,9 @@ func (w *writer) assemble(o Options, prototypes string) []byte {
 		out.WriteString("#pragma once\n")
 	}
 	out.WriteString(includes)
+	if o.Instrumented {
+		out.WriteString(instrumentation)
+	}
 	if w.usesAlign {
 		out.WriteString(alignMacros)
 	}
@@ -120,6 +125,13 @@ const (
 #ifndef __cplusplus
 #include <stdbool.h>
 #endif
+`
+	instrumentation = `
+#define ISPC_INSTRUMENTATION 1
+#ifdef __cplusplus
+extern "C"
+#endif
+void ISPCInstrument(const char *file, const char *note, int line, uint64_t mask);
 `
 	alignMacros = `
 #ifndef __ISPC_ALIGN__
