@@ -51,6 +51,7 @@ type checker struct {
 	instances          int
 	globals            map[string]*typed.Var
 	origins            map[*typed.Var]string // why a variable is varying, where it does not say so itself
+	needs              []cNeed
 	suggestions        int
 	operandOfAddress   syntax.Expr
 }
@@ -86,6 +87,7 @@ func Check(file *syntax.File, cfg Config, diags *source.Diagnostics) *typed.Prog
 		c.checkPending(c.pending[i])
 	}
 	c.finishFunctions()
+	c.checkCNames()
 	return c.program
 }
 

@@ -241,6 +241,7 @@ func (c *checker) allocation(e *syntax.NewExpr) *typed.Expr {
 	if t.Kind == types.Reference {
 		return c.fail(e.Type, "new cannot allocate a reference")
 	}
+	c.needC(e, "new")
 	sizeType := types.Basic(types.Uint64, rate)
 	size := constant(sizeType, c.layout.Size(t))
 	if e.Count != nil {

@@ -251,7 +251,7 @@ func (c *checker) use(f *function, at source.Range) {
 			d.Notef(0, "%s", f.attributes.advice)
 		}
 	}
-	if f.used || c.trial != nil {
+	if f.used {
 		return
 	}
 	f.used, f.firstUse = true, at.Pos
@@ -284,9 +284,6 @@ func (c *checker) finishFunctions() {
 				c.diags.Warnf(f.firstUse, "the static function '%s' is used but never defined", f.title()).Notef(f.Pos, "it is declared here")
 			}
 			continue
-		}
-		if global := c.globals[f.Name]; global != nil && f.hasPlainName() && c.file.values[f.Name] == nil && !f.Library {
-			c.diags.Errorf(f.Pos, "'%s' is both a function and an extern variable", f.Name).Notef(global.Pos, "the variable is declared here")
 		}
 		private := f.Library || f.Inline == spmdcfg.InlineAlways && !f.hasPlainName() || f.template != nil && !f.explicit && !f.instantiated
 		if f.Internal = f.Internal || private; !f.Internal {

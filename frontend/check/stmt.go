@@ -294,6 +294,7 @@ func (c *checker) launch(s *syntax.LaunchStmt) {
 }
 
 func (c *checker) deleteStatement(s *syntax.DeleteStmt) {
+	c.needC(s, "delete")
 	x := c.expr(s.X)
 	if !x.IsInvalid() && x.Type.Kind != types.Pointer {
 		c.errorf(x, "delete needs a pointer, not '%s'", describe(x))
@@ -302,6 +303,7 @@ func (c *checker) deleteStatement(s *syntax.DeleteStmt) {
 }
 
 func (c *checker) print(s *syntax.PrintStmt) {
+	c.needC(s, "print")
 	args := c.values(s.Args)
 	for _, x := range args {
 		if !x.IsInvalid() && !x.Type.Component().IsScalar() {
@@ -321,6 +323,7 @@ func (c *checker) print(s *syntax.PrintStmt) {
 func (c *checker) assert(s *syntax.AssertStmt) {
 	cond := c.condition(c.expr(s.Cond))
 	if !c.cfg.NoAssertions {
+		c.needC(s, "assert")
 		message := fmt.Sprintf("%s: Assertion failed: %s\n", c.diags.Set.Position(s.Pos), s.Text.Value)
 		c.add(&typed.Stmt{Kind: typed.Assert, Pos: s.Pos, X: cond, Text: message})
 	}

@@ -50,6 +50,11 @@ __attribute__((deprecated("use job"))) void old();
 void caller() {
     promised(); // WARNING "used but never defined"
     old(); // WARNING "'old' is deprecated.*use job"
-    extern uniform int both;
+    extern uniform int both; // ERROR "has the symbol of a C function"
 }
-export void both() {} // ERROR "both a function and an extern variable"
+export void both() {}
+uniform bool abort; // ERROR "'assert' needs it here"
+export void free(uniform int * uniform p) { // ERROR "'delete' calls C's function of that name"
+    assert(p != NULL);
+    delete p;
+}
