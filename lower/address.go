@@ -11,6 +11,7 @@ import (
 type scattered struct {
 	base, index llvmir.Value
 	scale       int64
+	step llvmir.Value // if valid, the indices go up by this i64 from lane to lane
 	zeroIsSafe  bool // the row at index 0 exists, whichever lanes are active
 }
 
@@ -40,14 +41,28 @@ func (f *function) scatteredAddress(a access) scattered {
 		if t.Value.Shape.Uniform() {
 			s.base, s.zeroIsSafe = f.Index(s.base, f.index(t.Value), t.Coef), false
 		} else {
-			terms = append(terms, term{f.vector(t.Value), t.Coef})
+			terms, s.step = append(terms, term{f.vector(t.Value), t.Coef}), f.runTimeStride(t.Value)
 		}
 	}
 	if a.Has(spmdcfg.Lanewise) || len(terms) == 0 {
 		terms = append(terms, term{f.series(llvmir.I32, min(int64(a.Flags&spmdcfg.Lanewise), 1)), a.size})
 	}
-	s.index, s.scale = f.sum(terms, a.size, s.zeroIsSafe && object <= math.MaxInt32)
+	if s.index, s.scale = f.sum(terms, a.size, s.zeroIsSafe && object <= math.MaxInt32); s.index != terms[0].vector {
+		s.step = llvmir.Value{}
+	}
 	return s
+}
+
+// runTimeStride is the stride of an index that is affine times uniform, as in a matrix's column.
+func (f *function) runTimeStride(v *spmdcfg.Value) llvmir.Value {
+	if v.Op == spmdcfg.OpMul && v.Has(spmdcfg.NoWrap) {
+		for i, x := range v.Args {
+			if other := v.Args[1-i]; x.Shape.Stride == 1 && other.Shape.Uniform() {
+				return f.index(other)
+			}
+		}
+	}
+	return llvmir.Value{}
 }
 
 // keptWhole reports whether an index is better computed as it stands than term
@@ -101,15 +116,29 @@ func (f *function) pointers(s scattered) llvmir.Value {
 	return f.Index(s.base, s.index, s.scale)
 }
 
-// laneAddresses is the address of each lane, as a scalar.
-func (f *function) laneAddresses(s scattered) []llvmir.Value {
-	addrs := make([]llvmir.Value, f.lanes)
-	for lane := range addrs {
-		if addrs[lane] = f.Lane(s.index, lane); s.base.Valid() {
-			addrs[lane] = f.Index(s.base, addrs[lane], s.scale)
+// laneAddresses returns a function that gives each lane's address as a scalar.
+func (f *function) laneAddresses(s scattered) func(lane int) llvmir.Value {
+	t := s.index.Type.Elem()
+	laneIndex := func(lane int) llvmir.Value { return f.Lane(s.index, lane) }
+	switch {
+	case s.step.Valid():
+		addrs := []llvmir.Value{f.Index(s.base, laneIndex(0), s.scale)}
+		return func(lane int) llvmir.Value {
+			for len(addrs) <= lane {
+				addrs = append(addrs, f.Freeze(f.Index(addrs[len(addrs)-1], s.step, s.scale)))
+			}
+			return addrs[lane]
 		}
+	case !s.index.IsConstant() && f.target.ExtractsThroughMemory():
+		// The loads are volatile so that LLVM does not turn them back into extractions.
+		buffer := f.spill(s.index)
+		laneIndex = func(lane int) llvmir.Value { return f.loadVolatile(t, f.Offset(buffer, int64(lane)*sizeOf(t))) }
 	}
-	return addrs
+	return func(lane int) llvmir.Value {
+		one := s
+		one.index = laneIndex(lane)
+		return f.pointers(one)
+	}
 }
 
 // borrowing gives the inactive lanes of x the value in lane, an active one.

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
 )
@@ -223,15 +221,8 @@ func (f *function) freezeResults(loop *spmdcfg.Value, fr *frame, params []*varia
 	if !loop.Divergent || f.lanes == f.target.Width && !f.target.MaskRegisters {
 		return
 	}
-	var exits []*spmdcfg.Region
-	loop.Body().WalkRegions(func(r *spmdcfg.Region) {
-		if r.Exit == loop {
-			exits = append(exits, r)
-		}
-	})
-	for i, p := range exits[0].Out {
-		same := !slices.ContainsFunc(exits, func(r *spmdcfg.Region) bool { return r.Out[i] != p })
-		if same && p.Op == spmdcfg.OpParam && p.Owner == loop && p.Shape.Varying {
+	for i := range loop.Results {
+		if p := loop.ExitParam(i); p != nil {
 			fr.results[i] = params[p.Position()]
 			fr.results[i].frozen = true
 		}

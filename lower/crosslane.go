@@ -24,6 +24,9 @@ func (f *function) crossLane(v *spmdcfg.Value) lowered {
 		x := f.blend(f.vector(v.Args[0]), f.Splat(identity(op, v.Type), f.lanes))
 		return f.wrap(f.Lane(f.foldLanes(op, x, 1), 0))
 	case spmdcfg.OpExtract:
+		if x := v.Args[0]; x.Shape.Affine() && x.Type == spmdcfg.I32 {
+			return f.wrap(f.Binary("add", f.scalar(x), f.Binary("mul", f.laneNumber(v.Args[1]), i32(int(x.Shape.Stride)))))
+		}
 		return f.wrap(f.Extract(f.vector(v.Args[0]), f.laneNumber(v.Args[1])))
 	case spmdcfg.OpInsert:
 		chosen := f.Compare("icmp eq", f.series(llvmir.I32, 1), f.Splat(f.laneNumber(v.Args[1]), f.lanes))

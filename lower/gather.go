@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"spmdc/lower/llvmir"
+	"spmdc/spmdcfg"
 )
 
 // gatherRows loads rows from unrelated addresses: with the gather instruction,
@@ -12,6 +13,9 @@ import (
 func (f *function) gatherRows(a access) []llvmir.Value {
 	s := f.scatteredAddress(a)
 	t := a.elem.Vector(f.lanes)
+	if a.Has(spmdcfg.Unlikely) {
+		return []llvmir.Value{f.gatherInLoop(a.elem, s)}
+	}
 	masked := f.mask.on != nil && !s.zeroIsSafe
 	if f.target.PrefersGather(a.elem.ElemBits(), a.count, masked) && (masked || !a.regular()) {
 		columns := make([]llvmir.Value, a.count)
@@ -23,7 +27,9 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 		return columns
 	}
 	if !masked {
-		s.index = f.blend(s.index, llvmir.Zero(s.index.Type))
+		if f.mask.on != nil {
+			s.index, s.step = f.blend(s.index, llvmir.Zero(s.index.Type)), llvmir.Value{}
+		}
 		return f.loadEachRow(a, f.laneAddresses(s))
 	}
 	cells := make([]llvmir.Value, a.count)
@@ -31,7 +37,7 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 		cells[i] = f.spill(llvmir.Zero(t))
 	}
 	f.ifActive(func() {
-		s.index = f.borrowing(s.index, f.lastActive())
+		s.index, s.step = f.borrowing(s.index, f.lastActive()), llvmir.Value{}
 		for i, column := range f.loadEachRow(a, f.laneAddresses(s)) {
 			f.Store(column, cells[i], 0)
 		}
@@ -40,6 +46,17 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 		cells[i] = f.Load(t, cell, 0)
 	}
 	return cells
+}
+
+// gatherInLoop is a slow gather that takes little code.
+func (f *function) gatherInLoop(elem llvmir.Type, s scattered) llvmir.Value {
+	t, indexType := elem.Vector(f.lanes), s.index.Type.Elem()
+	indices, result := f.spill(s.index), f.spill(llvmir.Zero(t))
+	f.forEachActive(func(lane llvmir.Value) {
+		s.index = f.Load(indexType, f.Index(indices, lane, sizeOf(indexType)), 0)
+		f.Store(f.Load(elem, f.pointers(s), 1), f.Index(result, lane, sizeOf(elem)), 0)
+	})
+	return f.Load(t, result, 0)
 }
 
 func (f *function) shifted(s scattered, bytes int64) scattered {
@@ -55,12 +72,12 @@ func (f *function) shifted(s scattered, bytes int64) scattered {
 const groupBits = 128
 
 // loadEachRow loads each lane's row with as few loads as it takes, and transposes them.
-func (f *function) loadEachRow(a access, addrs []llvmir.Value) []llvmir.Value {
+func (f *function) loadEachRow(a access, address func(lane int) llvmir.Value) []llvmir.Value {
 	var columns []llvmir.Value
 	most := groupBits / a.elem.ElemBits()
 	for len(columns) < a.count {
 		offset, n := int64(len(columns))*a.size, min(a.count-len(columns), most)
-		load := func(t llvmir.Type, lane int) llvmir.Value { return f.Load(t, f.Offset(addrs[lane], offset), 1) }
+		load := func(t llvmir.Type, lane int) llvmir.Value { return f.Load(t, f.Offset(address(lane), offset), 1) }
 		switch {
 		case n == 1:
 			columns = append(columns, f.Build(a.elem.Vector(f.lanes), func(lane int) llvmir.Value { return load(a.elem, lane) }))
@@ -149,7 +166,7 @@ func (f *function) scatterRows(a access, columns []llvmir.Value) {
 	f.ifActive(func() {
 		if f.mask.on != nil {
 			last := f.lastActive()
-			s.index = f.borrowing(s.index, last)
+			s.index, s.step = f.borrowing(s.index, last), llvmir.Value{}
 			for i, column := range columns {
 				columns[i] = f.borrowing(column, last)
 			}
@@ -158,15 +175,15 @@ func (f *function) scatterRows(a access, columns []llvmir.Value) {
 	})
 }
 
-func (f *function) storeEachRow(a access, addrs, columns []llvmir.Value) {
+func (f *function) storeEachRow(a access, address func(lane int) llvmir.Value, columns []llvmir.Value) {
 	if a.count == 1 {
-		for lane, addr := range addrs {
-			f.Store(f.Lane(columns[0], lane), addr, 1)
+		for lane := range f.lanes {
+			f.Store(f.Lane(columns[0], lane), address(lane), 1)
 		}
 		return
 	}
 	woven := f.Shuffle(f.Concat(columns), a.count*f.lanes, func(i int) int { return i%a.count*f.lanes + i/a.count })
-	for lane, addr := range addrs {
-		f.Store(f.Slice(woven, lane*a.count, a.count), addr, 1)
+	for lane := range f.lanes {
+		f.Store(f.Slice(woven, lane*a.count, a.count), address(lane), 1)
 	}
 }

@@ -96,6 +96,14 @@ func (a access) regular() bool { return !a.Args[0].Shape.Varying }
 
 func (a access) contiguous() bool { return a.regular() && a.count == 1 && a.stride == a.size }
 
+// alignment is what a whole vector's access may assume. The language promises more for a streaming one.
+func (f *function) alignment(a access) int64 {
+	if a.Has(spmdcfg.Streaming) {
+		return min(a.size*int64(f.target.Width), int64(f.target.VectorBits/8))
+	}
+	return a.size
+}
+
 func (f *function) hints(a access) []string {
 	if a.Has(spmdcfg.Streaming) {
 		return []string{"!nontemporal " + f.out.Node("!{i32 1}")}
@@ -112,7 +120,7 @@ func (f *function) load(v *spmdcfg.Value) llvmir.Value {
 	case !a.contiguous():
 		return f.loadRows(a)[0]
 	case f.mask.on == nil || v.Args[0].Shape.Uniform() || v.Has(spmdcfg.Private):
-		return f.Load(t, f.scalar(v.Args[0]), a.size, f.hints(a)...)
+		return f.Load(t, f.scalar(v.Args[0]), f.alignment(a), f.hints(a)...)
 	}
 	return f.maskedLoad(t, f.scalar(v.Args[0]))
 }
@@ -133,7 +141,7 @@ func (f *function) store(v *spmdcfg.Value) {
 	case !a.contiguous():
 		f.storeRows(a, columns)
 	case f.mask.on == nil || v.Has(spmdcfg.Whole):
-		f.Store(x, f.scalar(addr), a.size, f.hints(a)...)
+		f.Store(x, f.scalar(addr), f.alignment(a), f.hints(a)...)
 	case v.Has(spmdcfg.Private) || addr.Shape.Uniform() && addr.Root().Op == spmdcfg.OpSlot:
 		f.Store(f.blend(x, f.Load(x.Type, f.scalar(addr), a.size)), f.scalar(addr), a.size)
 	default:
@@ -172,9 +180,9 @@ func (f *function) inOnePage(addr llvmir.Value, bytes int64) llvmir.Value {
 	return f.Compare("icmp ule", offset, i64(pageSize-bytes))
 }
 
-// loadPastEnd reads bytes that may lie outside the object. The load is
-// volatile, so that LLVM draws no conclusions from it.
-func (f *function) loadPastEnd(t llvmir.Type, addr llvmir.Value) llvmir.Value {
+// loadVolatile is a load that LLVM must leave as it is, and draws no
+// conclusions from: it may reach past the end of an object.
+func (f *function) loadVolatile(t llvmir.Type, addr llvmir.Value) llvmir.Value {
 	return f.Emit(t, "load volatile ", t.String(), ", ", addr.String(), ", align 1")
 }
 
@@ -187,7 +195,7 @@ func (f *function) maskedLoad(t llvmir.Type, addr llvmir.Value) llvmir.Value {
 	if f.mask.maybeEmpty {
 		safe = f.Binary("and", safe, f.any(f.mask.on))
 	}
-	return f.choose(safe, llvmir.Likely, t, func() llvmir.Value { return f.loadPastEnd(t, addr) }, func() llvmir.Value {
+	return f.choose(safe, llvmir.Likely, t, func() llvmir.Value { return f.loadVolatile(t, addr) }, func() llvmir.Value {
 		buffer := f.spill(llvmir.Zero(t))
 		f.copyActive(t.Elem(), buffer, addr)
 		return f.Load(t, buffer, 0)
@@ -196,13 +204,25 @@ func (f *function) maskedLoad(t llvmir.Type, addr llvmir.Value) llvmir.Value {
 
 // maskedStore stores consecutive elements for the active lanes.
 func (f *function) maskedStore(x, addr llvmir.Value) {
-	if f.canMask(x.Type.Elem()) {
+	elem := x.Type.Elem()
+	lanes := f.registerLanes(elem)
+	if f.target.MaskRegisters || f.canMask(elem) && f.lanes <= lanes {
 		f.storeWhere(x, addr, f.bits(f.mask.on))
 		return
 	}
-	f.Either(f.all(f.mask.on), llvmir.Even,
-		func() { f.Store(x, addr, 1) },
-		func() { f.copyActive(x.Type.Elem(), addr, f.spill(x)) })
+	f.Either(f.all(f.mask.on), llvmir.Even, func() { f.Store(x, addr, 1) }, func() {
+		if !f.canMask(elem) {
+			f.copyActive(elem, addr, f.spill(x))
+			return
+		}
+		// Masked moves are slow on some processors, so make no more than single gangs would.
+		for first := 0; first < f.lanes; first += lanes {
+			on := func() llvmir.Value { return f.signs(f.Slice(f.wide(f.mask.on), first, lanes)) }
+			f.when(f.Compare("icmp ne", f.ballot(on()), llvmir.Zero(llvmir.Int(lanes))), llvmir.Even, func() {
+				f.storeWhere(f.Slice(x, first, lanes), f.Offset(addr, int64(first)*sizeOf(elem)), on())
+			})
+		}
+	})
 }
 
 // spill puts x on the stack and returns its address.

@@ -13,18 +13,16 @@ import (
 func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 	elem, addr, index := memoryType(v.Type), f.scalar(v.Args[0]), f.vector(v.Args[1])
 	table := elem.Vector(int(v.Int))
+	if picks, ok := v.Args[1].ConstantLanes(f.lanes); ok && v.Has(spmdcfg.Private) {
+		return f.Shuffle(f.Load(table, addr, 1), f.lanes, func(lane int) int { return int(min(uint64(picks[lane]), uint64(v.Int-1))) })
+	}
 	if v.Has(spmdcfg.Private) {
 		return f.permute(f.Load(table, addr, 1), index)
 	}
 	return f.choose(f.inOnePage(addr, sizeOf(table)), llvmir.Likely, elem.Vector(f.lanes),
-		func() llvmir.Value { return f.permute(f.loadPastEnd(table, addr), index) },
+		func() llvmir.Value { return f.permute(f.loadVolatile(table, addr), index) },
 		func() llvmir.Value {
-			indices, result := f.spill(index), f.spill(llvmir.Zero(elem.Vector(f.lanes)))
-			f.forEachActive(func(lane llvmir.Value) {
-				at := f.Load(llvmir.I32, f.Index(indices, lane, 4), 4)
-				f.Store(f.Load(elem, f.Index(addr, at, sizeOf(elem)), 1), f.Index(result, lane, sizeOf(elem)), 1)
-			})
-			return f.Load(elem.Vector(f.lanes), result, 0)
+			return f.gatherInLoop(elem, scattered{base: addr, index: index, scale: sizeOf(elem)})
 		})
 }
 
@@ -44,16 +42,7 @@ func (f *function) permute(table, index llvmir.Value) llvmir.Value {
 	}
 	unit, parts := llvmir.Int(p.Bits), elem.ElemBits()/p.Bits
 	table = f.Bitcast(table, unit.Vector(table.Type.Lanes*parts))
-	index = f.Resize(index, llvmir.Int(elem.ElemBits()), false)
-	if parts > 1 { // the instruction moves smaller units, so spell out each one's index
-		var scale, offsets int64
-		for part := range int64(parts) {
-			scale |= int64(parts) << (part * int64(p.Bits))
-			offsets |= part << (part * int64(p.Bits))
-		}
-		index = f.Binary("add", f.Binary("mul", index, llvmir.Const(index.Type, scale)), llvmir.Const(index.Type, offsets))
-	}
-	index = f.Bitcast(index, unit.Vector(t.Lanes*parts))
+	index = f.unitIndices(index, elem.ElemBits(), unit)
 	return f.Bitcast(f.InPieces(p.Lanes, []llvmir.Value{index}, func(piece []llvmir.Value) llvmir.Value {
 		return f.permuteUnits(p, table, piece[0])
 	}), t)
@@ -76,4 +65,17 @@ func (f *function) permuteUnits(p targets.Permute, table, index llvmir.Value) ll
 	}
 	sources := f.Split(f.Repeat(table, max(p.Entries, p.Lanes)), p.Lanes)
 	return f.Intrinsic(index.Type, p.Intrinsic, slices.Insert(sources, p.IndexOperand, index)...)
+}
+
+// unitIndices turns indices of elements into indices of the smaller units that each is made of.
+func (f *function) unitIndices(index llvmir.Value, bits int, unit llvmir.Type) llvmir.Value {
+	parts := bits / unit.ElemBits()
+	index = f.Resize(index, llvmir.Int(bits), false)
+	if parts == 1 {
+		return index
+	}
+	units := unit.Vector(index.Type.Lanes * parts)
+	first := f.Bitcast(f.Binary("mul", index, llvmir.Const(index.Type, int64(parts))), units)
+	spread := f.Shuffle(first, units.Lanes, func(i int) int { return i - i%parts })
+	return f.Binary("or", spread, llvmir.Series(units, func(i int) int64 { return int64(i % parts) }))
 }

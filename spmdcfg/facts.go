@@ -56,3 +56,19 @@ func (v *Value) evaluate(isVariable func(*Value) bool, bits int64, depth int) (i
 	}
 	return Eval(v.Op, v.Type, v.Args[0].Type, args...)
 }
+
+// ExitParam returns the varying parameter that every exit from a loop gives its result i, or nil.
+func (v *Value) ExitParam(i int) *Value {
+	var param *Value
+	same := true
+	v.Body().WalkRegions(func(r *Region) {
+		if r.Exit == v {
+			same = same && (param == nil || param == r.Out[i])
+			param = r.Out[i]
+		}
+	})
+	if same && param != nil && param.Op == OpParam && param.Owner == v && param.Shape.Varying {
+		return param
+	}
+	return nil
+}

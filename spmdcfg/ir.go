@@ -91,7 +91,7 @@ const (
 	Coherent
 	// Taken (if): some lane is known to take the first arm.
 	Taken
-	// Unlikely (if): lanes rarely take the first arm.
+	// Unlikely (if): lanes rarely take the first arm. On a gather: it rarely runs, so it should be small.
 	Unlikely
 	// PredicateThen and PredicateElse (if): that arm is harmless with no lane
 	// on, and runs without testing for one.

@@ -220,3 +220,12 @@ func (e *editor) linear(form spmdcfg.Linear, t spmdcfg.Type) *spmdcfg.Value {
 	}
 	return sum
 }
+
+// address computes the address that a linear form stands for.
+func (e *editor) address(form spmdcfg.Linear) *spmdcfg.Value {
+	addr := form.Root
+	for _, term := range form.Terms {
+		addr = e.ptrAdd(addr, term.Value, term.Coef)
+	}
+	return e.offset(addr, form.Const)
+}

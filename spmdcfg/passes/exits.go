@@ -19,22 +19,61 @@ func (o *optimiser) splitExits(fn *spmdcfg.Func) {
 		if exit.Exit == nil || exit.Exit.Op != spmdcfg.OpLoop || rest.Exit != nil || len(exit.Values)+len(rest.Values)+len(v.Results) > 0 {
 			return v
 		}
-		cond, inverted := negated(v.Args[0])
-		joins := spmdcfg.OpAnd
-		if !inverted {
-			cond, joins = v.Args[0], spmdcfg.OpOr
+		if splitLogic(e, v) || exitFromArm(e, v) {
+			o.remarkf(fn, v, "the uniform part of this condition is tested with a scalar branch")
 		}
-		i := slices.IndexFunc(cond.Args, func(arg *spmdcfg.Value) bool { return arg.Shape.Uniform() })
-		if cond.Op != joins || i < 0 {
-			return v
-		}
-		uniform, varying := cond.Args[i], cond.Args[1-i]
-		if inverted {
-			uniform, varying = e.Not(uniform), e.Not(varying)
-		}
-		e.ExitIf(uniform, exit.Exit, slices.Clone(exit.Out)...)
-		v.Args[0] = varying
-		o.remarkf(fn, v, "the uniform part of this condition is tested with a scalar branch")
 		return v
 	})
+}
+
+// exitCondition is what a test leaves the loop on: cond, or if inverted its complement.
+func exitCondition(test *spmdcfg.Value) (cond *spmdcfg.Value, inverted bool) {
+	if cond, inverted = negated(test.Args[0]); inverted {
+		return cond, true
+	}
+	return test.Args[0], false
+}
+
+// splitLogic handles a condition that has become an and or an or.
+func splitLogic(e *editor, test *spmdcfg.Value) bool {
+	cond, inverted := exitCondition(test)
+	joins := spmdcfg.OpOr
+	if inverted {
+		joins = spmdcfg.OpAnd
+	}
+	i := slices.IndexFunc(cond.Args, func(arg *spmdcfg.Value) bool { return arg.Shape.Uniform() })
+	if cond.Op != joins || i < 0 {
+		return false
+	}
+	uniform, varying := cond.Args[i], cond.Args[1-i]
+	if inverted {
+		uniform, varying = e.Not(uniform), e.Not(varying)
+	}
+	exit := test.Regions[0]
+	e.ExitIf(uniform, exit.Exit, slices.Clone(exit.Out)...)
+	test.Args[0] = varying
+	return true
+}
+
+// exitFromArm handles a condition that is still a uniform if, just before the
+// test: the arm that would make every lane leave does so itself.
+func exitFromArm(e *editor, test *spmdcfg.Value) bool {
+	cond, inverted := exitCondition(test)
+	choice, exit := cond.Owner, test.Regions[0]
+	at := slices.Index(e.Region.Values, choice)
+	if cond.Op != spmdcfg.OpResult || choice.Op != spmdcfg.OpIf || choice.Divergent || at < 0 {
+		return false
+	}
+	between := e.Region.Values[at+1:]
+	if slices.ContainsFunc(between, func(v *spmdcfg.Value) bool { return !v.Speculable() }) ||
+		slices.ContainsFunc(exit.Out, func(out *spmdcfg.Value) bool { return out.Owner == choice || slices.Contains(between, out) }) {
+		return false
+	}
+	for _, arm := range choice.Regions {
+		if arm.Exit == nil && arm.Out[cond.Position()].Op == spmdcfg.OpConst && isConst(arm.Out[cond.Position()], 0) == inverted {
+			arm.Exit, arm.Out = exit.Exit, slices.Clone(exit.Out)
+			return true
+		}
+	}
+	return false
 }

@@ -32,7 +32,7 @@ func (o *optimiser) explainRemaining() {
 
 func scatteredKind(v *spmdcfg.Value) string {
 	switch {
-	case !isAccess(v) || !v.Args[0].Shape.Varying:
+	case !isAccess(v) || !v.Args[0].Shape.Varying || v.Has(spmdcfg.Unlikely):
 		return ""
 	case v.Op.Is(spmdcfg.WritesMemory):
 		return "scatter"

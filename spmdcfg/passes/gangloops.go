@@ -131,9 +131,5 @@ func (g *gangLoop) rebase(e *editor, v, index *spmdcfg.Value) {
 		v.ReplaceWith(e.linear(form, v.Type))
 		return
 	}
-	addr := e.offset(form.Root, form.Const)
-	for _, t := range form.Terms {
-		addr = e.ptrAdd(addr, t.Value, t.Coef)
-	}
-	v.ReplaceWith(addr)
+	v.ReplaceWith(e.address(form))
 }

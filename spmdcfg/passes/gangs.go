@@ -1,8 +1,7 @@
 package passes
 
 import (
-	"os"
-	"strconv"
+	"slices"
 
 	"spmdc/spmdcfg"
 )
@@ -13,27 +12,95 @@ const (
 	maxLanes        = 128
 	maxWideSize     = 4000     // values in the body, times gangs
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
+	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
+	busyCost        = 200      // a straight body this costly keeps the machine busy with two gangs
 )
 
 // chooseGangs picks how many gangs of an independent foreach to run side by side.
+//
+// Four registers of the commonest type hide most latencies, and fewer lanes than
+// that leave narrow types' registers part empty. An inner loop is the exception:
+// it takes as many gangs as keep what it carries in registers, since spilling
+// that costs more than waiting.
 func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	body, width := loop.Body(), int64(o.module.Width)
-	gangs := int64(4)
-	if s := os.Getenv("GANGS"); s != "" {
-		gangs, _ = strconv.ParseInt(s, 10, 64)
+	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
+	gangs := 4 * registerLanes / width
+	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
+	switch {
+	case len(inner) == 0 && o.regionCost(body) > busyCost:
+		gangs /= 2
+	case len(inner) > 0 && !slices.ContainsFunc(inner, func(v *spmdcfg.Value) bool { return !o.waitsOnItself(v) }):
+		gangs *= 2
 	}
 	var private int64
-	body.Walk(func(v *spmdcfg.Value) {
-		if v.Op == spmdcfg.OpSlot {
-			private += v.ObjectSize()
-		}
-	})
-	span := int64(maxLanes)
-	if difference, ok := spmdcfg.Linearize(loop.Args[1]).Distance(spmdcfg.Linearize(loop.Args[0])); ok {
-		span = min(span, difference)
+	for _, slot := range collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpSlot }) {
+		private += slot.ObjectSize()
 	}
-	for gangs > 1 && (gangs*width > span || gangs*int64(sizeOf(body)) > maxWideSize || gangs*private > maxPrivateBytes) {
+	span := int64(maxLanes)
+	if length, ok := spmdcfg.Linearize(loop.Args[1]).Distance(spmdcfg.Linearize(loop.Args[0])); ok {
+		span = min(span, length)
+	}
+	tooMany := func(gangs int64) bool {
+		return gangs*width > span || gangs*int64(sizeOf(body)) > maxWideSize || gangs*private > maxPrivateBytes ||
+			slices.ContainsFunc(append(inner, loop), func(v *spmdcfg.Value) bool {
+				return o.carriedRegisters(v, gangs*width) > int64(o.Target.Registers-spareRegisters)
+			})
+	}
+	for gangs = min(gangs, maxGangs); gangs > 1 && tooMany(gangs); {
 		gangs /= 2
 	}
 	return gangs
+}
+
+// commonestBits is the width of the type that takes up the most registers in a region's varying arithmetic.
+func commonestBits(r *spmdcfg.Region) int {
+	var registers [65]int
+	r.Walk(func(v *spmdcfg.Value) {
+		if v.Shape.Varying && v.Type != spmdcfg.Ptr {
+			registers[v.Type.Bits()] += v.Type.Bits()
+		}
+	})
+	commonest := 32
+	for _, bits := range []int{8, 16, 64} {
+		if registers[bits] > registers[commonest] {
+			commonest = bits
+		}
+	}
+	return commonest
+}
+
+// waitsOnItself reports whether a loop is so light that the latency of what it carries sets its pace even with four gangs.
+func (o *optimiser) waitsOnItself(loop *spmdcfg.Value) bool {
+	const light = 8
+	return !loop.Divergent && o.regionCost(loop.Body()) <= light &&
+		slices.ContainsFunc(loop.Params, func(p *spmdcfg.Value) bool { return p.Shape.Varying && p.Type.IsFloat() })
+}
+
+// carriedRegisters counts the vector registers that stay live from one iteration of a loop to the next.
+func (o *optimiser) carriedRegisters(loop *spmdcfg.Value, lanes int64) (count int64) {
+	add := func(t spmdcfg.Type) {
+		if t == spmdcfg.Bool && o.Target.MaskRegisters {
+			return
+		}
+		if t == spmdcfg.Bool {
+			t = spmdcfg.I32
+		}
+		count += max(lanes*int64(t.Bits())/int64(o.Target.VectorBits), 1)
+	}
+	for _, p := range loop.Params {
+		if p.Shape.Varying {
+			add(p.Type)
+		}
+	}
+	if !loop.Divergent {
+		return count
+	}
+	add(spmdcfg.Bool)
+	for i, result := range loop.Results {
+		if loop.ExitParam(i) == nil {
+			add(result.Type)
+		}
+	}
+	return count
 }

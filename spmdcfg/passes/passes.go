@@ -73,6 +73,8 @@ func allPasses() map[string]pass {
 		"rows":         {level: 1, function: (*optimiser).groupRows},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
 		"interleave":   {level: 2, function: (*optimiser).interleave},
+		"consecutive": {level: 2, function: (*optimiser).testConsecutive},
+		"windows": {level: 1, function: (*optimiser).loadWindows},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 	}
 }
@@ -84,7 +86,7 @@ func schedule() (simplifying, tuning []string) {
 			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "specialise", "dead", "fold", "unused",
+			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused",
 		}
 }
 

@@ -65,7 +65,8 @@ func (o *optimiser) isHarmless(v *spmdcfg.Value) bool {
 	case spmdcfg.OpLoad:
 		return o.isInBounds(v) || o.masksWell(v)
 	case spmdcfg.OpStore:
-		return !v.Has(spmdcfg.Whole) && (o.isInBounds(v) && v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op == spmdcfg.OpSlot || o.masksWell(v))
+		return !v.Has(spmdcfg.Whole) && (o.isInBounds(v) && v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op == spmdcfg.OpSlot ||
+			o.masksWell(v) && o.Target.MaskRegisters)
 	}
 	return v.Speculable()
 }

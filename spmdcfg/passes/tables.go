@@ -18,11 +18,7 @@ func (o *optimiser) useTables(fn *spmdcfg.Func) {
 		if !ok || !o.Target.PrefersPermute(v.Type.Bits(), int(t.entries), o.module.Width) {
 			return v
 		}
-		base := e.offset(t.base.Root, t.base.Const)
-		for _, term := range t.base.Terms {
-			base = e.ptrAdd(base, term.Value, term.Coef)
-		}
-		lookup := e.op(spmdcfg.OpLookup, v.Type, base, e.linear(t.index, spmdcfg.I32))
+		lookup := e.op(spmdcfg.OpLookup, v.Type, e.address(t.base), e.linear(t.index, spmdcfg.I32))
 		if lookup.Int = t.entries; t.whole {
 			lookup.Flags |= spmdcfg.Private
 		}
