@@ -11,8 +11,8 @@ import (
 type scattered struct {
 	base, index llvmir.Value
 	scale       int64
-	step llvmir.Value // if valid, the indices go up by this i64 from lane to lane
-	zeroIsSafe  bool // the row at index 0 exists, whichever lanes are active
+	step        llvmir.Value // if valid, the indices go up by this i64 from lane to lane
+	zeroIsSafe  bool         // the row at index 0 exists, whichever lanes are active
 }
 
 // scatteredAddress takes an access's address apart, keeping the varying part in
@@ -118,26 +118,17 @@ func (f *function) pointers(s scattered) llvmir.Value {
 
 // laneAddresses returns a function that gives each lane's address as a scalar.
 func (f *function) laneAddresses(s scattered) func(lane int) llvmir.Value {
-	t := s.index.Type.Elem()
-	laneIndex := func(lane int) llvmir.Value { return f.Lane(s.index, lane) }
-	switch {
-	case s.step.Valid():
-		addrs := []llvmir.Value{f.Index(s.base, laneIndex(0), s.scale)}
-		return func(lane int) llvmir.Value {
-			for len(addrs) <= lane {
-				addrs = append(addrs, f.Freeze(f.Index(addrs[len(addrs)-1], s.step, s.scale)))
-			}
-			return addrs[lane]
-		}
-	case !s.index.IsConstant() && f.target.ExtractsThroughMemory():
-		// The loads are volatile so that LLVM does not turn them back into extractions.
-		buffer := f.spill(s.index)
-		laneIndex = func(lane int) llvmir.Value { return f.loadVolatile(t, f.Offset(buffer, int64(lane)*sizeOf(t))) }
-	}
+	var addrs []llvmir.Value
 	return func(lane int) llvmir.Value {
-		one := s
-		one.index = laneIndex(lane)
-		return f.pointers(one)
+		for len(addrs) <= lane {
+			if n := len(addrs); n > 0 && s.step.Valid() {
+				// Frozen, or LLVM would keep a pointer for each lane across the loop.
+				addrs = append(addrs, f.Freeze(f.Index(addrs[n-1], s.step, s.scale)))
+			} else {
+				addrs = append(addrs, f.pointers(scattered{base: s.base, index: f.Lane(s.index, n), scale: s.scale}))
+			}
+		}
+		return addrs[lane]
 	}
 }
 

@@ -1,7 +1,6 @@
 package targets
 
 import (
-"os"
 	mathbits "math/bits"
 
 	"spmdc/spmdcfg"
@@ -22,11 +21,8 @@ func (m *Machine) ShufflesStride(step, bits int) bool {
 // PrefersGather reports whether the gather instruction beats a load for each
 // lane, for rows of count elements. It gains most where lanes must be masked.
 func (m *Machine) PrefersGather(bits, count int, masked bool) bool {
-	return m.Gather && bits >= 32 && count == 1 && (masked && os.Getenv("NOHW") == "" || m.MaskRegisters || os.Getenv("HW") != "")
+	return m.Gather && bits >= 32 && count == 1 && (masked || m.MaskRegisters)
 }
-
-// ExtractsThroughMemory reports whether all of a vector's lanes reach scalar registers fastest by way of the stack.
-func (m *Machine) ExtractsThroughMemory() bool { return m.Arch == X86_64 && os.Getenv("NOMEM") == "" }
 
 // PrefersScatter reports whether the scatter instruction beats a store for each lane.
 func (m *Machine) PrefersScatter(bits int, masked bool) bool {

@@ -8,30 +8,26 @@ import (
 
 // Limits on interleaving.
 const (
-	maxGangs        = 8
+	maxGangs        = 16
 	maxLanes        = 128
 	maxWideSize     = 4000     // values in the body, times gangs
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
 	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
-	busyCost        = 200      // a straight body this costly keeps the machine busy with two gangs
+	busyCost        = 500      // a straight body this costly keeps the machine busy with two gangs
 )
 
 // chooseGangs picks how many gangs of an independent foreach to run side by side.
 //
 // Four registers of the commonest type hide most latencies, and fewer lanes than
-// that leave narrow types' registers part empty. An inner loop is the exception:
-// it takes as many gangs as keep what it carries in registers, since spilling
-// that costs more than waiting.
+// that leave narrow types' registers part empty. There are fewer if what a loop
+// carries would not stay in registers, since spilling that costs more than waiting.
 func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	body, width := loop.Body(), int64(o.module.Width)
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
 	gangs := 4 * registerLanes / width
 	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
-	switch {
-	case len(inner) == 0 && o.regionCost(body) > busyCost:
+	if len(inner) == 0 && o.regionCost(body) > busyCost {
 		gangs /= 2
-	case len(inner) > 0 && !slices.ContainsFunc(inner, func(v *spmdcfg.Value) bool { return !o.waitsOnItself(v) }):
-		gangs *= 2
 	}
 	var private int64
 	for _, slot := range collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpSlot }) {
@@ -68,13 +64,6 @@ func commonestBits(r *spmdcfg.Region) int {
 		}
 	}
 	return commonest
-}
-
-// waitsOnItself reports whether a loop is so light that the latency of what it carries sets its pace even with four gangs.
-func (o *optimiser) waitsOnItself(loop *spmdcfg.Value) bool {
-	const light = 8
-	return !loop.Divergent && o.regionCost(loop.Body()) <= light &&
-		slices.ContainsFunc(loop.Params, func(p *spmdcfg.Value) bool { return p.Shape.Varying && p.Type.IsFloat() })
 }
 
 // carriedRegisters counts the vector registers that stay live from one iteration of a loop to the next.

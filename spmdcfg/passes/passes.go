@@ -73,8 +73,8 @@ func allPasses() map[string]pass {
 		"rows":         {level: 1, function: (*optimiser).groupRows},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
 		"interleave":   {level: 2, function: (*optimiser).interleave},
-		"consecutive": {level: 2, function: (*optimiser).testConsecutive},
-		"windows": {level: 1, function: (*optimiser).loadWindows},
+		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
+		"windows":      {level: 1, function: (*optimiser).loadWindows},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 	}
 }
