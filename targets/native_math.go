@@ -1,21 +1,59 @@
 package targets
 
-import "spmdc/spmdcfg"
+import (
+	"fmt"
+	"slices"
 
-// mathNatives estimate 1/x and 1/sqrt(x). All the forms that one machine uses
-// must be the same instruction, so that uniform and varying results agree: the
-// 14-bit ones of AVX-512 come first, at every width.
-var mathNatives = append(estimates("rcpest", "rcp"), estimates("rsqrtest", "rsqrt")...)
+	"spmdc/spmdcfg"
+)
 
-func estimates(name, instruction string) []nativeRow {
-	form := func(needs string, lanes int, intrinsic string, operands ...string) nativeRow {
-		return nativeRow{needs, Native{name, spmdcfg.F32, lanes, "llvm.x86." + intrinsic, operands}}
-	}
+// mathNatives are the instructions that the maths library uses. All the forms of
+// an estimate that one machine offers must be the same instruction, so that
+// uniform and varying results agree: AVX-512's come first, at every width.
+var mathNatives = slices.Concat(
+	avx512Math("rcpest", "rcp14", spmdcfg.F32, "$0"),
+	avx512Math("rsqrtest", "rsqrt14", spmdcfg.F32, "$0"),
+	sseEstimates("rcpest", "rcp"),
+	sseEstimates("rsqrtest", "rsqrt"),
+	exponentNatives(spmdcfg.F32),
+	exponentNatives(spmdcfg.F64),
+)
+
+func sseEstimates(name, instruction string) []nativeRow {
 	return []nativeRow{
-		form("avx512vl", 4, "avx512."+instruction+"14.ps.128", "$0", "<4 x float> zeroinitializer", "i8 -1"),
-		form("avx512vl", 8, "avx512."+instruction+"14.ps.256", "$0", "<8 x float> zeroinitializer", "i8 -1"),
-		form("avx512f", 16, "avx512."+instruction+"14.ps.512", "$0", "<16 x float> zeroinitializer", "i16 -1"),
-		form("sse2", 4, "sse."+instruction+".ps", "$0"),
-		form("avx", 8, "avx."+instruction+".ps.256", "$0"),
+		{"sse2", Native{name, spmdcfg.F32, 4, "llvm.x86.sse." + instruction + ".ps", []string{"$0"}}},
+		{"avx", Native{name, spmdcfg.F32, 8, "llvm.x86.avx." + instruction + ".ps.256", []string{"$0"}}},
 	}
+}
+
+// exponentNatives multiply by a power of two, and take a number apart. The constant
+// asks getmant for a significand in [1, 2), and for a NaN if the number is negative.
+func exponentNatives(t spmdcfg.Type) []nativeRow {
+	rows := slices.Concat(
+		avx512Math("scalef", "mask.scalef", t, "$0", "$1"),
+		avx512Math("getexp", "mask.getexp", t, "$0"),
+		avx512Math("getmant", "mask.getmant", t, "$0", "i32 12"),
+	)
+	for i := range rows {
+		if row := &rows[i]; row.Lanes*t.Bits() == 512 {
+			row.Operands = append(row.Operands, "i32 4") // in the current rounding mode
+		}
+	}
+	return rows
+}
+
+// avx512Math gives every width of an instruction, with no lane masked off.
+func avx512Math(name, instruction string, t spmdcfg.Type, operands ...string) []nativeRow {
+	element, suffix := "float", "ps"
+	if t == spmdcfg.F64 {
+		element, suffix = "double", "pd"
+	}
+	var rows []nativeRow
+	for _, bits := range []int{128, 256, 512} {
+		lanes := bits / t.Bits()
+		unmasked := []string{fmt.Sprintf("<%d x %s> zeroinitializer", lanes, element), fmt.Sprintf("i%d -1", max(lanes, 8))}
+		intrinsic := fmt.Sprintf("llvm.x86.avx512.%s.%s.%d", instruction, suffix, bits)
+		rows = append(rows, nativeRow{"avx512vl", Native{name, t, lanes, intrinsic, slices.Concat(operands, unmasked)}})
+	}
+	return rows
 }

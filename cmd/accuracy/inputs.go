@@ -153,7 +153,7 @@ func (s sampler) value(typical mathfn.Range) float64 {
 // edge gives an argument at which some algorithm changes course, or overflows.
 func (s sampler) edge() float64 {
 	edges := []float64{
-		0.5, 1, math.Sqrt2, math.Sqrt2 / 2, math.Sqrt2 - 1, 1 - math.Sqrt2/2, math.Ln2 * float64(1+s.IntN(8)) / 4,
+		0.5, 1, math.Sqrt2, math.Sqrt2 / 2, math.Sqrt2 - 1, math.Sqrt2 + 1, 1 - math.Sqrt2/2, math.Ln2 * float64(1+s.IntN(8)) / 4,
 		math.Ln2 * float64(s.maxExp+s.IntN(3)), math.Ln2 * float64(s.minExp()), math.Ln2 * float64(s.tiniestExp()-1),
 		math.Sqrt(-math.Ln2 * float64(s.minExp())), math.Ldexp(1, s.minExp()), s.max(),
 		math.Ldexp(1, s.IntN(45)), math.Ldexp(6381956970095103, 797), // the double nearest a multiple of pi/2

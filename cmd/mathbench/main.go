@@ -122,17 +122,32 @@ func (b bench) build(functions []mathfn.Function) error {
 	return err
 }
 
-// race gives each runner's nanoseconds per element, or 0 for one that is nil.
+// race gives each runner's best nanoseconds per element, or 0 for one that is nil.
+// It takes several processes, because an unlucky address layout can slow one down.
 func (b bench) race(f mathfn.Function, typ string, runners ...runner) ([]float64, error) {
-	command := strings.Fields(fmt.Sprintln(built("race"), typ, b.millis, f.X.Low, f.X.High, f.Y.Low, f.Y.High))
-	output, err := toolchain.Pipe(nil, append(command, slices.Concat(runners...)...)...)
-	lines, times := bytes.NewReader(output), make([]float64, len(runners))
-	for i := range runners {
-		if err == nil && runners[i] != nil {
-			_, err = fmt.Fscanln(lines, &times[i])
+	const processes = 4
+	command := strings.Fields(fmt.Sprintln(built("race"), typ, b.millis/processes, f.X.Low, f.X.High, f.Y.Low, f.Y.High))
+	best := make([]float64, len(runners))
+	for range processes {
+		output, err := toolchain.Pipe(nil, append(command, slices.Concat(runners...)...)...)
+		if err != nil {
+			return nil, err
+		}
+		lines := bytes.NewReader(output)
+		for i := range runners {
+			if runners[i] == nil {
+				continue
+			}
+			var time float64
+			if _, err := fmt.Fscanln(lines, &time); err != nil {
+				return nil, err
+			}
+			if best[i] == 0 || time < best[i] {
+				best[i] = time
+			}
 		}
 	}
-	return times, err
+	return best, nil
 }
 
 // report prints how many times as fast as each peer spmdc is.

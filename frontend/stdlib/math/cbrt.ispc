@@ -17,7 +17,7 @@ GENERIC F __cbrt_normal(F a) {
 
 GENERIC F __cbrt(F x) {
     F a = ABS(x), y = __cbrt_normal<F, I>(a);
-    if (RARELY(OUTSIDE(a, MIN_NORMAL, INF))) {
+    if (RARELY(UNUSUAL(a))) {
         y = __cbrt_normal<F, I>(a * 0x1p54) * 0x1p-18;
         y = SELECT((a > 0) & (a < INF), y, a);
     }

@@ -5,46 +5,30 @@
 // atan(t) = t + t x p(x), where x = t^2
 template <typename F> static inline F __atan_series(F x) {
     if (IS_FAST) {
-        // The weighted error is under 2^-17.
-        F p = -0x1.c96baap-7;
-        p = MAD(p, x, 0x1.e1934ep-5);
-        p = MAD(p, x, -0x1.f5e60ep-4);
-        p = MAD(p, x, 0x1.91ccd8p-3);
-        p = MAD(p, x, -0x1.55159p-2);
+        // The weighted error is under 2^-15.
+        F p = 0x1.5cd642p-3;
+        p = MAD(p, x, -0x1.53cbeap-2);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-25.
-        F p = 0x1.7eb174p-9;
-        p = MAD(p, x, -0x1.0c1c1cp-6);
-        p = MAD(p, x, 0x1.61f13ep-5);
-        p = MAD(p, x, -0x1.35519p-4);
-        p = MAD(p, x, 0x1.b4dedep-4);
-        p = MAD(p, x, -0x1.230a96p-3);
-        p = MAD(p, x, 0x1.9978ecp-3);
-        p = MAD(p, x, -0x1.5554dcp-2);
+        F p = 0x1.49e842p-4;
+        p = MAD(p, x, -0x1.1c384ap-3);
+        p = MAD(p, x, 0x1.9924ep-3);
+        p = MAD(p, x, -0x1.555454p-2);
         return p;
     } else {
-        // The weighted error is under 2^-54.
-        F p = -0x1.53dfbbac3f8efp-16d;
-        F q = 0x1.d3b5098bf9628p-13d, xx = x * x;
-        p = MAD(p, xx, -0x1.312798b7411bcp-10d);
-        q = MAD(q, xx, 0x1.f96a1f382c149p-9d);
-        p = MAD(p, xx, -0x1.2cf69ebef66a6p-7d);
-        q = MAD(q, xx, 0x1.162bfc3dcab76p-6d);
-        p = MAD(p, xx, -0x1.a726adf5b679cp-6d);
-        q = MAD(q, xx, 0x1.1715f6a64c3a2p-5d);
-        p = MAD(p, xx, -0x1.4f454050f825p-5d);
-        q = MAD(q, xx, 0x1.7ee409f561252p-5d);
-        p = MAD(p, xx, -0x1.ad32c306dc02fp-5d);
-        q = MAD(q, xx, 0x1.e17819ed3a939p-5d);
-        p = MAD(p, xx, -0x1.11089d4f8e2cap-4d);
-        q = MAD(q, xx, 0x1.3b12b2f4a1b65p-4d);
-        p = MAD(p, xx, -0x1.745d0232386f1p-4d);
-        q = MAD(q, xx, 0x1.c71c709e2d76bp-4d);
-        p = MAD(p, x, q);
-        p = MAD(p, x, -0x1.2492491fa2699p-3d);
-        p = MAD(p, x, 0x1.9999999984123p-3d);
-        p = MAD(p, x, -0x1.555555555544cp-2d);
+        // The weighted error is under 2^-59.
+        F p = -0x1.25b31c3d93ae1p-6d;
+        p = MAD(p, x, 0x1.37f6ba89090a3p-5d);
+        p = MAD(p, x, -0x1.9cdfa07a815f8p-5d);
+        p = MAD(p, x, 0x1.df1219f1e59d4p-5d);
+        p = MAD(p, x, -0x1.10ebe830d9e78p-4d);
+        p = MAD(p, x, 0x1.3b111d21a3bd5p-4d);
+        p = MAD(p, x, -0x1.745cf91232cbdp-4d);
+        p = MAD(p, x, 0x1.c71c70e7b9064p-4d);
+        p = MAD(p, x, -0x1.24924922b0d5bp-3d);
+        p = MAD(p, x, 0x1.99999999958c4p-3d);
+        p = MAD(p, x, -0x1.555555555553dp-2d);
         return p;
     }
 }

@@ -13,16 +13,15 @@ template <typename F> static inline F __erf_series(F x) {
         p = MAD(p, x, 0x1.06ec16p-3);
         return p;
     } else if (IS_FLOAT) {
-        // The weighted error is under 2^-27.
-        F p = -0x1.37d7e6p-17;
-        p = MAD(p, x, 0x1.ef0038p-14);
-        p = MAD(p, x, -0x1.4c96b8p-11);
-        p = MAD(p, x, 0x1.b5d82cp-10);
-        p = MAD(p, x, -0x1.584edcp-13);
-        p = MAD(p, x, -0x1.39c366p-6);
-        p = MAD(p, x, 0x1.a4f97cp-4);
-        p = MAD(p, x, 0x1.45f2fep-1);
-        p = MAD(p, x, 0x1.06eba8p-3);
+        // The weighted error is under 2^-24.
+        F p = 0x1.551baep-15;
+        p = MAD(p, x, -0x1.8f2324p-12);
+        p = MAD(p, x, 0x1.47da1ep-10);
+        p = MAD(p, x, 0x1.b2e8eep-13);
+        p = MAD(p, x, -0x1.3c96b4p-6);
+        p = MAD(p, x, 0x1.a52146p-4);
+        p = MAD(p, x, 0x1.45f296p-1);
+        p = MAD(p, x, 0x1.06ebaep-3);
         return p;
     } else {
         // The weighted error is under 2^-53.

@@ -34,36 +34,40 @@ template <typename F> static inline F __expm1_series(F x) {
     }
 }
 
-// 2^x = 1 + x p(x)
+// 2^x = 1 + x p(x); except in the fast form, pow adds up to 0.32 to |x| <= 1/2
 template <typename F> static inline F __exp2_series(F x) {
     if (IS_FAST) {
         // The weighted error is under 2^-18.
-        F p = 0x1.39eb38p-7;
-        p = MAD(p, x, 0x1.c9fafcp-5);
-        p = MAD(p, x, 0x1.ec03dep-3);
-        p = MAD(p, x, 0x1.62e134p-1);
+        F p = 0x1.3a068ep-7;
+        p = MAD(p, x, 0x1.c9fcdcp-5);
+        p = MAD(p, x, 0x1.ec036ep-3);
+        p = MAD(p, x, 0x1.62e12cp-1);
         return p;
     } else if (IS_FLOAT) {
         // The weighted error is under 2^-27.
-        F p = 0x1.441974p-13;
-        p = MAD(p, x, 0x1.5ef832p-10);
-        p = MAD(p, x, 0x1.3b2a52p-7);
-        p = MAD(p, x, 0x1.c6af98p-5);
-        p = MAD(p, x, 0x1.ebfbep-3);
+        F p = 0x1.ff7d48p-17;
+        p = MAD(p, x, 0x1.467a22p-13);
+        p = MAD(p, x, 0x1.5d8eaap-10);
+        p = MAD(p, x, 0x1.3b25aep-7);
+        p = MAD(p, x, 0x1.c6b07ap-5);
+        p = MAD(p, x, 0x1.ebfbe8p-3);
         p = MAD(p, x, 0x1.62e43p-1);
         return p;
     } else {
-        // The weighted error is under 2^-57.
-        F p = 0x1.ea20a2b7e98ebp-32d;
-        p = MAD(p, x, 0x1.e610171425c01p-28d);
-        p = MAD(p, x, 0x1.b524b18397b67p-24d);
-        p = MAD(p, x, 0x1.62bfce786928ep-20d);
-        p = MAD(p, x, 0x1.ffcbfc9ab632ap-17d);
-        p = MAD(p, x, 0x1.4309130bf5f58p-13d);
-        p = MAD(p, x, 0x1.5d87fe7894b84p-10d);
-        p = MAD(p, x, 0x1.3b2ab6fba1067p-7d);
-        p = MAD(p, x, 0x1.c6b08d704a154p-5d);
-        p = MAD(p, x, 0x1.ebfbdff82c59ep-3d);
+        // The weighted error is under 2^-58.
+        F p = 0x1.6f7fcf1848abap-40d;
+        F q = 0x1.c6ee8c1ad405ep-36d, xx = x * x;
+        p = MAD(p, xx, 0x1.e8f4aae386858p-32d);
+        q = MAD(q, xx, 0x1.e4cbf94468e03p-28d);
+        p = MAD(p, xx, 0x1.b525191025732p-24d);
+        q = MAD(q, xx, 0x1.62c023f559617p-20d);
+        p = MAD(p, xx, 0x1.ffcbfc7645695p-17d);
+        q = MAD(q, xx, 0x1.430912f78349fp-13d);
+        p = MAD(p, xx, 0x1.5d87fe789a9p-10d);
+        q = MAD(q, xx, 0x1.3b2ab6fba5593p-7d);
+        p = MAD(p, x, q);
+        p = MAD(p, x, 0x1.c6b08d704a143p-5d);
+        p = MAD(p, x, 0x1.ebfbdff82c58ap-3d);
         p = MAD(p, x, 0x1.62e42fefa39efp-1d);
         return p;
     }

@@ -19,10 +19,14 @@ GENERIC F __scale_far(F y, F n) {
 
 // exp(x) = 2^n exp(x - n ln(2)).
 GENERIC F __exp(F x) {
+    if (HAS_EXPONENT_OPS)
+        x = MIN(BY_TYPE(90, 710), MAX(BY_TYPE(-110, -750), x));
     F sum = MAD(x, LOG2_E, ROUNDER), n = sum - ROUNDER;
     F p = __exp_near_zero<F, I>(__exp_reduce<F, I>(x, n));
     F y = SCALE(p, sum);
-    if (RARELY(BEYOND(x, BY_TYPE(87, 708))))
+    if (HAS_EXPONENT_OPS)
+        y = __ir<F>("native scalef", p, n);
+    else if (RARELY(BEYOND(x, BY_TYPE(87, 708))))
         y = __scale_far<F, I>(p, n);
     return y;
 }

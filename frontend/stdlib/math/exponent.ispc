@@ -9,12 +9,14 @@
 // Three factors span the whole range. The largest step comes last, so an earlier
 // one rounds only if the result is 0 or infinity anyway.
 WITH_EXPONENT F __ldexp(F x, N n) {
-    N last = CLAMP(n);
-    if (RARELY(last != n)) {
-        N middle = CLAMP(n - last);
-        x = x * POW2(CLAMP(n - last - middle)) * POW2(middle);
+    F y = x * POW2(n);
+    if (HAS_EXPONENT_OPS) {
+        y = __ir<F>("native scalef", x, (F)n);
+    } else if (RARELY((n < 1 - BIAS) | (n > BIAS))) {
+        N last = CLAMP(n), middle = CLAMP(n - last);
+        y = x * POW2(CLAMP(n - last - middle)) * POW2(middle) * POW2(last);
     }
-    return x * POW2(last);
+    return y;
 }
 
 #define FRACTION(x) FROM_BITS((TO_BITS(x) & (SIGN_MASK | FRACTION_MASK)) | TO_BITS(0.5))
@@ -23,10 +25,10 @@ WITH_EXPONENT F __ldexp(F x, N n) {
 WITH_EXPONENT F __frexp(F x, N &exponent) {
     F fraction = FRACTION(x);
     I e = EXPONENT(x);
-    if (RARELY(OUTSIDE(ABS(x), MIN_NORMAL, INF))) {
-        F normal = x * POW2(FRACTION_BITS);
-        fraction = SELECT(OUTSIDE(ABS(normal), MIN_NORMAL, INF), x, FRACTION(normal));
-        e = OUTSIDE(ABS(normal), MIN_NORMAL, INF) ? 0 : EXPONENT(normal) - FRACTION_BITS;
+    if (RARELY(UNUSUAL(ABS(x)))) {
+        F normal = x * POW2(FRACTION_BITS + 1);
+        fraction = SELECT(UNUSUAL(ABS(normal)), x, FRACTION(normal));
+        e = UNUSUAL(ABS(normal)) ? 0 : EXPONENT(normal) - (FRACTION_BITS + 1);
     }
     exponent = (N)e;
     return fraction;

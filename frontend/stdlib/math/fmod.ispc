@@ -4,11 +4,9 @@
 // FUSED multiplies exactly by a whole number of this many bits.
 #define QUOTIENT_BITS (HAS_FMA ? FRACTION_BITS : FRACTION_BITS / 2 - 1)
 
-// Gives a modulo b, from their quotient. Rounding may have made that one too large.
-GENERIC F __fmod_step(F a, F b, F quotient) {
-    F r = FUSED(-trunc(quotient), b, a);
-    return r + SELECT(r < 0, b, 0);
-}
+// Rounding may make the quotient one too large, and so the remainder negative.
+#define REMAINDER(a, b) FUSED(-trunc(a / b), b, a)
+#define POSITIVE(r, b) (r + SELECT(r < 0, b, 0))
 
 // Long division, by b times a power of two that keeps each quotient short.
 OUT_OF_LINE F __fmod_far(F a, F b) {
@@ -18,17 +16,20 @@ OUT_OF_LINE F __fmod_far(F a, F b) {
     while (a >= b) {
         __frexp<F, I, I>(a, high);
         F divisor = __ldexp<F, I, I>(b, __ir<I>("smax", high - low - (QUOTIENT_BITS - 1), (I)0));
-        a = __fmod_step<F, I>(a, divisor, a / divisor);
+        a = REMAINDER(a, divisor);
+        a = POSITIVE(a, divisor);
     }
     return a;
 }
 
+// A remainder smaller than b is representable, so a true fused multiply-add has
+// got it exactly, however long the quotient.
 GENERIC F __fmod(F x, F y) {
-    F a = ABS(x), b = ABS(y), quotient = a / b;
-    F r = __fmod_step<F, I>(a, b, quotient);
-    if (RARELY(BEYOND(quotient, POW2(QUOTIENT_BITS)) | (b == INF)))
-        r = __fmod_far<F, I>(a, b);
-    return OR_SIGN(r, x);
+    F a = ABS(x), b = ABS(y), r = REMAINDER(a, b);
+    F modulus = POSITIVE(r, b);
+    if (RARELY(!(ABS(r) < b) | (!HAS_FMA & (a / b > POW2(QUOTIENT_BITS)))))
+        modulus = __fmod_far<F, I>(a, b);
+    return OR_SIGN(modulus, x);
 }
 
 DEFINE_BINARY(fmod, __fmod)

@@ -10,15 +10,15 @@
 // Gives f - s (2 + f): what the rounded quotient s left over.
 #define REMAINDER(f, s) FUSED(-s, f, MAD(s, -2, f))
 
-// Gives 2^r for |r| <= 1/2.
+// Gives 2^r for |r| <= 1/2, or as much more as QUICK_EXPONENT times a tail adds.
 GENERIC F __exp2_near_zero(F r) { return MAD(__exp2_series<F>(r), r, 1); }
 
 // Gives |x|^y for any x and any y but 0. The first two terms of atanh(s), s and
 // s^3/3, are both carried in two words.
 GENERIC F __pow_magnitude(F x, F y) {
-    F k, f;
-    __log_split_any<F, I>(ABS(x), k, f);
-    F s = f / (f + 2), z = s * s, cube = s * z, third = cube * THIRD;
+    F k, m;
+    __log_split_any<F, I>(ABS(x), k, m);
+    F f = m - 1, s = f / (m + 1), z = s * s, cube = s * z, third = cube * THIRD;
     F cube_error = MAD(s, FUSED(s, s, -z), FUSED(s, z, -cube));
     F third_error = (MAD(third, -2, cube) - third + cube_error) * THIRD;
     F high = s + third;
@@ -43,26 +43,25 @@ OUT_OF_LINE F __pow_far(F x, F y) {
 }
 
 GENERIC F __pow_general(F x, F y) {
-    F k = __log_exponent<F, I>(x), f = __log_fraction<F, I>(x);
-    F s = f / (f + 2), z = s * s;
-    F head, tail = 0, log2_x;
+    F k = __log_exponent<F, I>(x), m = __log_significand<F, I>(x);
+    F f = m - 1, s = f / (m + 1), z = s * s;
+    F head, tail = 0;
     if (IS_FAST) {
-        log2_x = head = MAD(s, MAD(z, __log2_series<F>(z), 2 * LOG2_E), k);
+        head = MAD(s, MAD(z, __log2_series<F>(z), 2 * LOG2_E), k);
     } else {
         // The remainder counts for log2(e) / (1 + s) times itself.
         head = MAD(s, TWO_LOG2_E_1, k);
         tail = MAD(REMAINDER(f, s), MAD(z - s, LOG2_E, LOG2_E), FUSED(s, TWO_LOG2_E_1, k - head));
         tail = MAD(s, MAD(z, __log2_series<F>(z), TWO_LOG2_E_2), tail);
-        log2_x = head + tail;
     }
-    F sum = MAD(y, log2_x, ROUNDER), n = sum - ROUNDER;
+    F sum = MAD(y, head, ROUNDER), n = sum - ROUNDER;
     F r = FUSED(y, head, -n);
     F p = __exp2_near_zero<F, I>(IS_FAST ? r : MAD(y, tail, r));
     p = SCALE(p, sum);
-    if (RARELY(OUTSIDE(x, MIN_NORMAL, INF) | BEYOND(n, BIAS - 2) | BEYOND(y, QUICK_EXPONENT))) {
+    if (RARELY(UNUSUAL(x) | BEYOND(n, BIAS - 2) | BEYOND(y, QUICK_EXPONENT))) {
         // Shading raises zeros and small numbers to large powers: spare it the call.
         p = 0;
-        if (!(((TO_BITS(x) == 0) & (y > 0)) | (!OUTSIDE(x, MIN_NORMAL, INF) & (n < -BIAS - FRACTION_BITS - 3))))
+        if (!(((TO_BITS(x) == 0) & (y > 0)) | (!UNUSUAL(x) & (n < -1.25 * BIAS))))
             p = __pow_far<F, I>(x, y);
     }
     return p;

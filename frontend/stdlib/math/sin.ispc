@@ -84,9 +84,27 @@ DEFINE_UNARY(sin, __sin)
 DEFINE_UNARY(cos, __cos)
 DEFINE_UNARY(tan, __tan)
 
+GENERIC void __sincos(F x, F &s, F &c) {
+#ifdef __SPMDC_MATH_SYSTEM
+    s = sin(x);
+    c = cos(x);
+#else
+    I quadrant;
+    F head, tail, r = __reduce_angle<F, I>(x, quadrant, head, tail);
+    s = __sin_reduced<F, I>(r, quadrant, 0);
+    c = __sin_reduced<F, I>(r, quadrant, 1);
+    if (RARELY(BEYOND(x, LIMIT))) {
+        s = __sin_far<F, I>(x, 0);
+        c = __sin_far<F, I>(x, 1);
+    }
+#endif
+}
+
 #define SINCOS(T, V, name)                                           \
     static inline void name(V T x, V T *uniform s, V T *uniform c) { \
-        *s = sin(x);                                                 \
-        *c = cos(x);                                                 \
+        V WIDE(T) sine, cosine;                                      \
+        INSTANCE(__sincos, T, V)(x, sine, cosine);                   \
+        *s = (V T)sine;                                              \
+        *c = (V T)cosine;                                            \
     }
 BOTH(FLOATS, SINCOS, sincos)
