@@ -46,6 +46,8 @@ type subject struct {
 // library is the shared object that holds the kernels.
 func (s subject) library() string { return s.stem + ".so" }
 
+func (s subject) emulatedX86() bool { return s.emulator != nil && s.target.Arch == targets.X86_64 }
+
 func (s subject) source(name string) string { return filepath.Join(filepath.Dir(s.stem), "c", name) }
 
 func (w workshop) newSubject(targetName, mathLib string) (subject, error) {
@@ -91,7 +93,7 @@ func (w workshop) build(targetName, mathLib string, functions []mathfn.Function)
 
 // runSampler runs c/sample.c on a request for the kernels whose names start with prefix.
 func (s subject) runSampler(prefix string, request []byte, arguments ...string) ([]byte, error) {
-	if s.emulator != nil && s.target.Arch == targets.X86_64 {
+	if s.emulatedX86() {
 		if err := os.WriteFile(s.stem+".request", request, 0o666); err != nil {
 			return nil, err
 		}

@@ -95,6 +95,9 @@ func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst,
 	var w worst
 	var faults [3]error
 	for i, o := range slices.Backward(outcomes) {
+		if s.emulatedX86() && bochsMiscomputes(f, t, all[i]) {
+			continue
+		}
 		w = w.or(worst{o.Ulps, all[i]})
 		if !same(o.Varying, o.Uniform) {
 			faults[0] = s.fault(f, t, all[i], "is %x when varying and %x when uniform", o.Varying, o.Uniform)
@@ -107,6 +110,22 @@ func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst,
 		}
 	}
 	return w, errors.Join(faults[:]...)
+}
+
+// bochsMiscomputes reports whether a call meets a fault of the x86 emulator itself.
+func bochsMiscomputes(f mathfn.Function, t format, in input) bool {
+	fraction, _ := math.Frexp(in.x)
+	switch f.Name + " " + t.name {
+	case "rsqrt float", "rsqrt float16", "rsqrt_fast float": // vrsqrt14ps, for odd powers of two
+		return fraction == 0.5 && math.Ilogb(in.x)%2 != 0
+	case "log double", "pow double": // vgetmantpd, for subnormals
+		return in.x != 0 && math.Ilogb(in.x) < t.minExp()
+	case "log1p double": // the x87 instruction behind the reference
+		return math.Abs(in.x) < 0.5
+	case "ldexp float16": // vcvtps2ph, for subnormal ties
+		return math.Ilogb(math.Ldexp(in.x, int(in.y))) < t.minExp()
+	}
+	return false
 }
 
 // mustBeExact reports whether Annex F fixes a result that a special argument gave.
