@@ -114,14 +114,17 @@ func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst,
 
 // bochsMiscomputes reports whether a call meets a fault of the x86 emulator itself.
 func bochsMiscomputes(f mathfn.Function, t format, in input) bool {
-	fraction, _ := math.Frexp(in.x)
+	badLogarithm := func(x float64) bool { // the x87's, behind the reference
+		fraction, _ := math.Frexp(x)
+		return math.Abs(math.Abs(fraction)-math.Sqrt2/2) < 0.05
+	}
 	switch f.Name + " " + t.name {
 	case "rsqrt float", "rsqrt float16", "rsqrt_fast float": // vrsqrt14ps, for odd powers of two
-		return fraction == 0.5 && math.Ilogb(in.x)%2 != 0
-	case "log double", "pow double": // vgetmantpd, for subnormals
-		return in.x != 0 && math.Ilogb(in.x) < t.minExp()
-	case "log1p double": // the x87 instruction behind the reference
-		return math.Abs(in.x) < 0.5
+		return in.x == math.Ldexp(1, math.Ilogb(in.x)) && math.Ilogb(in.x)%2 != 0
+	case "log double", "pow double": // and vgetmantpd, for subnormals
+		return badLogarithm(in.x) || in.x != 0 && math.Ilogb(in.x) < t.minExp()
+	case "log1p double":
+		return badLogarithm(1 + in.x)
 	case "ldexp float16": // vcvtps2ph, for subnormal ties
 		return math.Ilogb(math.Ldexp(in.x, int(in.y))) < t.minExp()
 	}
