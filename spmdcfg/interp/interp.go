@@ -2,8 +2,8 @@
 // to 64. It imports only spmdcfg.
 //
 // It stops at whatever the IR leaves undefined: an active lane that accesses
-// memory out of bounds, divides by zero, overflows under NoWrap, or branches on
-// or addresses through an unspecified value. It also stops where the active lanes
+// memory out of bounds, divides by zero, or branches on or addresses through an
+// unspecified value, such as an overflow under NoWrap. It also stops where the active lanes
 // of a value contradict its inferred Shape.
 //
 // It runs the IR as the builder makes it and as passes leave it before tuning,

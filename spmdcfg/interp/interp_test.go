@@ -93,7 +93,7 @@ func TestTraps(t *testing.T) {
 		{"%p:ptr = block { %s:ptr = slot[size=4 align=4]; yield %s }; store %p, 1", "out of bounds"},
 		{"store @seven, 1", "read-only"},
 		{"%q:i32 = udiv 6, %lane", "lane 0 divides"},
-		{"%q:i32 = mul nowrap %lane, 1073741824", "lane 2 overflows"},
+		{"%q:i32 = mul nowrap %lane, 1073741824; store %mine, %q", "byte 8 is unspecified"},
 		{"%s:ptr = slot[size=1 align=1]; %c:bool = load %s; if %c {}", "unspecified"},
 		{"if %odd { %x:i32 = load %mine; %y:i32 = extract %x, 0; store %out, %y }", "byte 0 is unspecified"},
 		{"%x:i32 = shl 1, 32; store %out, %x", "byte 0 is unspecified"},

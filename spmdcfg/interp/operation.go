@@ -56,11 +56,11 @@ func (f *frame) elementwise(v *spmdcfg.Value, lane int, active bool) (bits int64
 		return bits, known && f.of(v.Args[0]).known.has(lane)
 	}
 	bits, ok := spmdcfg.Eval(v.Op, v.Type, v.Args[0].Type, args[:]...)
-	switch {
-	case active && v.Op.Is(spmdcfg.MayTrap) && (!ok || !f.of(v.Args[1]).known.has(lane)):
+	if active && v.Op.Is(spmdcfg.MayTrap) && (!ok || !f.of(v.Args[1]).known.has(lane)) {
 		f.trap("lane %d divides %d by %d, or by an unspecified value", lane, args[0], args[1])
-	case active && known && v.Has(spmdcfg.NoWrap) && overflows(v.Op, v.Type, args[0], args[1], bits):
-		f.trap("lane %d overflows on %d and %d", lane, args[0], args[1])
+	}
+	if active && v.Has(spmdcfg.NoWrap) && overflows(v.Op, v.Type, args[0], args[1], bits) {
+		ok = false // no trap, since passes compute such values ahead of the test that guards them
 	}
 	return bits, known && ok
 }

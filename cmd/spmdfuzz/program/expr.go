@@ -249,13 +249,18 @@ func (g *generator) condition(depth int, r reach) *node {
 	)
 }
 
-// hazard makes a value that faults unless cond holds. Often the value is uniform
+// hazard makes a value that faults or overflows unless cond holds. Often the value is uniform
 // and cond is not, so that running it with no lane on would fault too.
 func (g *generator) hazard(r reach) (cond, value *node) {
 	inner := pick(g, uniform, min(r, steady), r)
-	switch way := g.IntN(3); {
+	switch way := g.IntN(4); {
 	case way == 0 && r == varying && g.domain != nil:
 		return g.loadAhead()
+	case way == 2:
+		x := g.opaque(int32T, inner)
+		cond = compare(compare(x, ">", literal(int32T, -100)), "&&", compare(x, "<", g.small(upTo(100), 0, r)))
+		value = arithmetic(expr(int32T, span{-100, 100}, "$", x), "*", literal(int32T, 20_000_001))
+		return cond, pick(g, value, compare(value, ">", g.leaf(int32T, r)))
 	case way == 1:
 		t := scalar{g.intType().Type, true}
 		divisor := bitwise(g.opaque(t, inner), "&", literal(t, pick[int64](g, 1, 3, 6)))

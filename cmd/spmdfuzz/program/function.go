@@ -87,6 +87,7 @@ func (g *generator) declareParameters(f *function) []*node {
 			v.span = upTo(7)
 		}
 		v.whole = f.gang && v.reach == varying && v.span == v.t.span() && g.chance(30)
+		v.readOnly = v.readOnly || v.whole
 		f.params = append(f.params, v)
 		params = append(params, text("$$ $", v.reach.qualifier(), v.t, v.name))
 	}
@@ -140,6 +141,9 @@ func (g *generator) call(f *function, depth int) *node {
 	for _, b := range f.buffers {
 		g.function.capture(b)
 		args = append(args, text(b.Name))
+	}
+	if f.name != f.twin && g.chance(30) {
+		return text("($ ? $ : $)($)", g.condition(0, varying), f.name, f.twin, joined(", ", args))
 	}
 	return text("$($)", pick(g, f.name, f.twin), joined(", ", args))
 }

@@ -70,6 +70,40 @@ func (g *generator) scatter() *node {
 	return assign(place, g.update(place, r))
 }
 
+// scatterGroup reads and writes, in any order, a few elements that lie near one varying index.
+func (g *generator) scatterGroup() *node {
+	t, stride := g.anyType(), g.between(2, 4)
+	index := g.declare(&variable{name: g.name("v"), t: int32T, span: upTo(pick(g, 7, 31, 100)), reach: varying, readOnly: true})
+	index.whole = false
+	first := g.nested(func() *node {
+		g.variables = g.variables[:len(g.variables)-1]
+		return g.small(index.span, 0, varying)
+	})
+	b := g.table(t, literal(int32T, int64(stride)*int64(index.span.hi+2)), true)
+	group := listOf(statement("int $ = $;", index.name, first))
+	for range g.between(3, 6) {
+		element := g.element(b, t, text("$ * $ + $", stride, index.name, g.IntN(stride+1)).typed(true))
+		if g.chance(50) {
+			group.add(assign(element, g.leaf(element.t, varying)))
+			continue
+		}
+		v := g.declare(&variable{name: g.name("v"), t: element.t, span: element.t.span(), reach: varying})
+		group.add(statement("$ $ = $;", v.t, v.name, element))
+	}
+	return group
+}
+
+// wholeDeclaration makes a variable that is defined in every lane, even under a mask.
+func (g *generator) wholeDeclaration() *node {
+	value := g.wholeValue(g.anyType())
+	if g.chance(50) {
+		value = pick(g, g.domain.value(), extreme("min", g.domain.value(), g.small(upTo(130), 0, uniform)))
+	}
+	v := g.declare(&variable{name: g.name("v"), t: value.t, span: value.span, reach: varying, readOnly: true})
+	v.whole = true
+	return statement("$ $ = $;", v.t, v.name, fixed(value))
+}
+
 // pack appends the active lanes' values to a buffer whose first element counts them.
 func (g *generator) pack() *node {
 	const mask = 63

@@ -79,6 +79,9 @@ func (g *generator) position(b *Buffer, offset int) string {
 	if offset > 0 {
 		index = fmt.Sprint(index, " + ", offset)
 	}
+	if g.chance(4 * g.favour("index types")) {
+		index = fmt.Sprintf("(%v)(%s)", pick(g, uint32T, int64T, uint64T), index)
+	}
 	return index
 }
 
@@ -177,7 +180,7 @@ func (g *generator) lookup(depth int, r reach) *node {
 				values[i].role = fragment
 			}
 			name := g.globalName("t")
-			g.program.globals.add(text("static const uniform $ $[$] = { $ };\n", t, name, length, joined(", ", values)))
+			g.program.globals.add(text("static $uniform $ $[$] = { $ };\n", pick(g, "const ", "const ", ""), t, name, length, joined(", ", values)))
 			return expr(t, t.span(), "$[$]", name, g.tableIndex(length, depth, r))
 		}},
 		option{"negative index", 1, func() *node {

@@ -52,6 +52,8 @@ func (g *generator) statement() *node {
 		option{"procedure", writes, g.callProcedure},
 		option{"vector", when(!g.program.Scalar, 1), g.vectorDeclaration},
 		option{"scatter", gang * writes, g.scatter},
+		option{"scatter group", gang * writes, g.scatterGroup},
+		option{"crosslane", gang, g.wholeDeclaration},
 		option{"pack", gang * writes, g.pack},
 		option{"serial", gang * nest, g.serialLoop},
 		option{"unmasked", gang * nest, g.unmasked},
