@@ -1,4 +1,5 @@
 // Half and sRGB conversions over every input, and the random generator's sequence.
+// targets: sse2-i32x4 avx2-i32x8 avx512skx-x16 neon-i32x4
 #include "expect.isph"
 
 static inline uint16 half_of(float f) { return (uint16)float_to_half(f); }

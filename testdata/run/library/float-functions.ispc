@@ -1,4 +1,5 @@
 // Rounding, classification and ordering of floats, with signed zeros, ties and mixed arguments.
+// targets: sse2-i32x4 avx2-i32x8 avx512skx-x16 neon-i32x4
 #include "expect.isph"
 #include <short_vec.isph>
 
