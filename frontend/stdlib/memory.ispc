@@ -6,14 +6,14 @@
         __ir<void>(op, dst, src, (uniform int64)count); \
     } \
     static inline void name(void *varying dst, const void *varying src, Count count) { \
-        EACH_ACTIVE(name(LANE_ADDRESS(void, dst, lane), LANE_ADDRESS(void, src, lane), LANE(Count, count, lane))); \
+        EACH_ACTIVE(name(LANE_ADDRESS(void, dst, lane), LANE_ADDRESS(void, src, lane), LANE(Count, count, lane))) \
     }
 #define FILL(name, Count) \
     static inline void name(void *uniform ptr, uniform int8 val, uniform Count count) { \
         __ir<void>("memset", ptr, val, (uniform int64)count); \
     } \
     static inline void name(void *varying ptr, int8 val, Count count) { \
-        EACH_ACTIVE(name(LANE_ADDRESS(void, ptr, lane), LANE(int8, val, lane), LANE(Count, count, lane))); \
+        EACH_ACTIVE(name(LANE_ADDRESS(void, ptr, lane), LANE(int8, val, lane), LANE(Count, count, lane))) \
     }
 
 COPY(memcpy, "memcopy", int32)

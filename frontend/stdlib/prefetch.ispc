@@ -5,7 +5,7 @@
 #define PREFETCH(name, op) \
     static inline void name(const void *uniform ptr, uniform int8 datasize = 4) { __ir<void>(op, ptr); } \
     static inline void name(const void *varying ptr, uniform int8 datasize = 4) { \
-        EACH_ACTIVE(__ir<void>(op, LANE_ADDRESS(void, ptr, lane))); \
+        EACH_ACTIVE(__ir<void>(op, LANE_ADDRESS(void, ptr, lane))) \
     }
 
 PREFETCH(prefetch_nt, "prefetch 0")

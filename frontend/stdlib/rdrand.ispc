@@ -19,7 +19,7 @@ static inline uniform bool draw_entropy(uniform uint64 *uniform bits) {
     } \
     static inline bool rdrand(uniform T *varying ptr) { \
         bool drawn = false; \
-        EACH_ACTIVE(drawn = __ir<varying bool>("insert", drawn, lane, rdrand(LANE_ADDRESS(uniform T, ptr, lane)))); \
+        EACH_ACTIVE(drawn = __ir<varying bool>("insert", drawn, lane, rdrand(LANE_ADDRESS(uniform T, ptr, lane)))) \
         return drawn; \
     } \
     static inline bool rdrand(varying T *uniform ptr) { return rdrand((uniform T *uniform)ptr + programIndex); }
