@@ -41,10 +41,6 @@ func prototype(result, name string, params []string) string {
 }
 
 func (m *module) declare(fn *spmdcfg.Func) {
-	if fn.Name == entropySymbol {
-		m.defineEntropy()
-		return
-	}
 	if fn.Sig.Convention == spmdcfg.C {
 		m.declareC(fn)
 		return
@@ -98,6 +94,9 @@ func (f *function) received(p spmdcfg.Param, x llvmir.Value) lowered {
 
 // call lowers a call. In a widened foreach, each gang makes its own.
 func (f *function) call(v *spmdcfg.Value) lowered {
+	if drawsEntropy(v) {
+		return f.wrap(f.drawEntropy(f.scalar(v.Args[1])))
+	}
 	sig := v.Signature()
 	if sig.Convention == spmdcfg.C {
 		return f.callC(v)

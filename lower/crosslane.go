@@ -22,7 +22,7 @@ func (f *function) crossLane(v *spmdcfg.Value) lowered {
 	case spmdcfg.OpReduce:
 		op := v.Aux.(spmdcfg.Op)
 		x := f.blend(f.vector(v.Args[0]), f.Splat(identity(op, v.Type), f.lanes))
-		return f.wrap(f.Lane(f.foldLanes(op, x, 1), 0))
+		return f.wrap(f.reduce(op, v.Type, x))
 	case spmdcfg.OpExtract:
 		if x := v.Args[0]; x.Shape.Affine() && x.Type == spmdcfg.I32 {
 			return f.wrap(f.Binary("add", f.scalar(x), f.Binary("mul", f.laneNumber(v.Args[1]), i32(int(x.Shape.Stride)))))
@@ -56,6 +56,15 @@ func (f *function) shuffle(v *spmdcfg.Value) llvmir.Value {
 	}
 	index := f.vector(from)
 	return f.permute(x, f.Binary("and", index, llvmir.Const(index.Type, int64(x.Type.Lanes-1))))
+}
+
+// reduce folds all the lanes of x. The order makes no difference to integers, so
+// LLVM may use whatever instructions the machine has for them.
+func (f *function) reduce(op spmdcfg.Op, t spmdcfg.Type, x llvmir.Value) llvmir.Value {
+	if t.IsInt() { // LLVM's names for these folds are the same as ours
+		return f.Intrinsic(x.Type.Elem(), "llvm.vector.reduce."+op.String()+x.Type.Suffix(), x)
+	}
+	return f.Lane(f.foldLanes(op, x, 1), 0)
 }
 
 // foldLanes folds x with op until n lanes are left.

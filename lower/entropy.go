@@ -1,18 +1,20 @@
 package lower
 
-import "spmdc/lower/llvmir"
+import (
+	"spmdc/lower/llvmir"
+	"spmdc/spmdcfg"
+)
 
-// entropySymbol is what the library's rdrand calls. It stands in for an
-// intrinsic with two results, which the IR cannot express.
-const entropySymbol = "spmdc.rdrand"
+// drawsEntropy reports whether a call is the library's stand-in for x86's
+// rdrand intrinsic, whose two results the IR cannot express.
+func drawsEntropy(call *spmdcfg.Value) bool {
+	callee, direct := call.Args[0].Aux.(*spmdcfg.Func)
+	return direct && callee.Name == "spmdc.rdrand"
+}
 
-// defineEntropy defines a function that stores 64 random bits through its
-// argument, and returns 1 if the processor had them to give.
-func (m *module) defineEntropy() {
-	b := llvmir.NewBuilder(m.out)
-	bits := b.Register(llvmir.Ptr)
-	drawn := b.Intrinsic(llvmir.Type{Scalar: "{i64, i32}"}, "llvm.x86.rdrand.64")
-	b.Store(b.Emit(llvmir.I64, "extractvalue ", drawn.String(), ", 0"), bits, 0)
-	b.Terminate("ret " + b.Emit(llvmir.I32, "extractvalue ", drawn.String(), ", 1").String())
-	b.Define("internal " + prototype("i32", llvmir.Symbol(entropySymbol).Text, []string{bits.String()}) + " #0")
+// drawEntropy stores 64 random bits at addr, and gives 1 if the processor had them to give.
+func (f *function) drawEntropy(addr llvmir.Value) llvmir.Value {
+	drawn := f.Intrinsic(llvmir.Type{Scalar: "{i64, i32}"}, "llvm.x86.rdrand.64")
+	f.Store(f.Emit(llvmir.I64, "extractvalue ", drawn.String(), ", 0"), addr, 0)
+	return f.Emit(llvmir.I32, "extractvalue ", drawn.String(), ", 1")
 }

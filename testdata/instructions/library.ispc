@@ -32,6 +32,9 @@ GIVES(narrowed, int32, float_to_half(floatbits(a)))           // sse2!=call avx2
 
 GIVES(permuted, float, shuffle(a, k[programIndex]))           // sse4=pshufb avx2=vperm(d|ps) avx512skx=vperm(d|ps) neon=tbl
 GIVES(permuted2, float, shuffle(a, b, k[programIndex]))       // avx512skx=vperm[it]2(d|ps) neon=tbl
+GIVES(summed, int32, reduce_add(a))                           // neon=addv
+GIVES(summed_bytes, uint8, reduce_add(a))                     // neon=addv
+GIVES(lowest, uint16, reduce_min(a))                          // neon=uminv
 GIVES(counted, float, popcnt(a < b))                          // avx2=vmovmskps avx2=popcnt[lq]?
 IDIOM(kept, float, if (a < b) packed_store_active(to, a))     // avx2=vperm(d|ps) avx2!=vp?maskmov\w* avx512skx=vp?compress(d|ps) neon=tbl
 IDIOM(spread, float, if (a < b) packed_load_active(to, &a); from[programIndex] = a) // avx2=vperm(d|ps) avx512skx=vp?expand(d|ps)
