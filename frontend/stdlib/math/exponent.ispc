@@ -12,7 +12,7 @@ WITH_EXPONENT F __ldexp(F x, N n) {
     F y = x * POW2(n);
     if (HAS_EXPONENT_OPS) {
         y = __ir<F>("native scalef", x, (F)n);
-    } else if (RARELY((n < 1 - BIAS) | (n > BIAS))) {
+    } else if (RARELY(CLAMP(n) != n)) {
         N last = CLAMP(n), middle = CLAMP(n - last);
         y = x * POW2(CLAMP(n - last - middle)) * POW2(middle) * POW2(last);
     }

@@ -54,7 +54,7 @@ GENERIC F __log(F x) {
 GENERIC F __log1p(F x) {
     F sum = 1 + x, scale = FROM_BITS(TO_BITS(1) - FIELD(sum));
     F k = __log_exponent<F, I>(sum), f = MAD(scale, x, scale - 1);
-    if (RARELY(!((x > -1) & (x < POW2(BIAS - 1))))) {
+    if (RARELY(UNUSUAL(4 * sum))) { // also where 2^-k is not normal
         __log_split_any<F, I>(sum, k, f);
         f -= 1;
     }
