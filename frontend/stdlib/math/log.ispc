@@ -5,7 +5,8 @@
 // This is k, in the place of the exponent field.
 #define FIELD(x) ((TO_BITS(x) - TO_BITS(SQRT_HALF)) & ~FRACTION_MASK)
 
-// Gives k. Few targets convert 64-bit integers, so double goes by way of ROUNDER.
+// Gives k, or a number beyond BIAS - 2 if x is not positive and normal. Few targets
+// convert 64-bit integers, so double goes by way of ROUNDER.
 GENERIC F __log_exponent(F x) {
     if (IS_FLOAT)
         return (F)((TO_BITS(x) - TO_BITS(SQRT_HALF)) >> FRACTION_BITS);
@@ -45,7 +46,7 @@ GENERIC F __log_join(F k, F f, F s) {
 
 GENERIC F __log(F x) {
     F k = __log_exponent<F, I>(x), m = __log_significand<F, I>(x);
-    if (RARELY(HAS_EXPONENT_OPS | UNUSUAL(x)))
+    if (RARELY(HAS_EXPONENT_OPS | BEYOND(k, BIAS - 2)))
         __log_split_any<F, I>(x, k, m);
     return __log_join<F, I>(k, m - 1, (m - 1) / (m + 1));
 }
@@ -54,7 +55,7 @@ GENERIC F __log(F x) {
 GENERIC F __log1p(F x) {
     F sum = 1 + x, scale = FROM_BITS(TO_BITS(1) - FIELD(sum));
     F k = __log_exponent<F, I>(sum), f = MAD(scale, x, scale - 1);
-    if (RARELY(UNUSUAL(4 * sum))) { // also where 2^-k is not normal
+    if (RARELY(BEYOND(k, BIAS - 2))) {
         __log_split_any<F, I>(sum, k, f);
         f -= 1;
     }

@@ -58,7 +58,8 @@ GENERIC F __pow_general(F x, F y) {
     F r = FUSED(y, head, -n);
     F p = __exp2_near_zero<F, I>(IS_FAST ? r : MAD(y, tail, r));
     p = SCALE(p, sum);
-    if (RARELY(UNUSUAL(x) | BEYOND(n, BIAS - 2) | BEYOND(y, QUICK_EXPONENT))) {
+    F reach = MAX(MAX(ABS(k), ABS(y) * ((F)(BIAS - 2) / QUICK_EXPONENT)), ABS(n));
+    if (RARELY(!(reach <= BIAS - 2))) {
         // Shading raises zeros and small numbers to large powers: spare it the call.
         p = 0;
         if (!(((TO_BITS(x) == 0) & (y > 0)) | (!UNUSUAL(x) & (n < -1.25 * BIAS))))
