@@ -21,7 +21,7 @@ type Variant struct {
 	Diagnostics *source.Diagnostics
 }
 
-// Entry is a function that C calls by one name, with the variants that define it.
+// Entry is a function that other objects call by its plain name, with the variants that define it.
 type Entry struct {
 	Name    string
 	Targets []*targets.Target
@@ -52,8 +52,8 @@ func Join(variants []Variant) []Entry {
 	index := map[string]int{}
 	for _, v := range variants {
 		for _, fn := range v.Module.Funcs {
-			// The names of other functions end in their target's already.
-			if fn.Body == nil || fn.Internal || fn.Sig.Convention != spmdcfg.C {
+			// A mangled name ends in its target's already.
+			if fn.Body == nil || fn.Internal || fn.Sig.Convention != spmdcfg.C && fn.Name != fn.SourceName {
 				continue
 			}
 			i, known := index[fn.Name]
