@@ -27,7 +27,7 @@ func (t *trial) load(s stage, batch []*program.Program) (machine *interp.Machine
 	}()
 	text, _ := sources(batch, (*program.Program).ISPC)
 	diagnostics := source.NewDiagnostics(source.NewSet())
-	m := frontend.Compile("fuzz.ispc", []byte(text), frontend.Options{Target: t.target, NoFMA: true}, diagnostics).Module
+	m := frontend.Compile("fuzz.ispc", []byte(text), frontend.Options{Target: t.target, NoFMA: true, ExternalOnly: true}, diagnostics).Module
 	if m == nil {
 		return nil, fmt.Errorf("%v", source.Collect(source.Policy{NoWarnings: true, NoPerfWarnings: true}, diagnostics))
 	}

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -55,6 +56,7 @@ func parseOptions(args []string) (options, error) {
 }
 
 func main() {
+	debug.SetGCPercent(800) // the heap is small, and nearly all garbage
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, os.Args[1:], os.Stdout)
 	stop()

@@ -161,7 +161,8 @@ func (t *trial) compileISPC(s stage, batch []*program.Program, object string) er
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return err
 	}
-	command := []string{t.compiler, path, "-o", object, "-" + s, "--target=" + t.target.Name, "--pic", "--woff", "--opt=disable-fma", "--verify", "--explain=json"}
+	command := []string{t.compiler, path, "-o", object, "-" + s, "--target=" + t.target.Name,
+		"--pic", "--woff", "--opt=disable-fma", "--verify", "--explain=json", "--no-internal-export-functions"}
 	if t.without != "" {
 		command = append(command, "--disable-pass="+t.without)
 	}
