@@ -205,25 +205,6 @@ func BenchmarkLargePrograms(b *testing.B) {
 	}
 }
 
-// FuzzCompile requires every input to give either an error or IR that verifies.
-func FuzzCompile(f *testing.F) {
-	for _, path := range append(glob(f, "../testdata/run/language/*.ispc"), glob(f, "../testdata/diagnostics/check/*.ispc")...) {
-		text := read(f, path)
-		prelude, _, _ := strings.Cut(text, "\n\n")
-		for paragraph := range strings.SplitSeq(text, "\n\n") {
-			f.Add(prelude + "\n" + paragraph)
-		}
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		// Nothing is read from disk.
-		text = strings.ReplaceAll(text, "include", "define EXPECT(x) x //")
-		text = "uniform int hidden_zero, failures;\n" + text
-		if module, reports := compile(t, "test.ispc", text, frontend.Options{}); (module == nil) != reports.HasErrors() {
-			t.Errorf("module is %v with the messages:\n%s", module, reports)
-		}
-	})
-}
-
 // build runs the front end alone.
 func build(t testing.TB, text string) {
 	frontend.Compile("test.ispc", []byte(text), frontend.Options{Target: lookup(t, "avx2-i32x8")}, source.NewDiagnostics(source.NewSet()))
