@@ -94,13 +94,18 @@ func (f *function) travelling(p *predicate) llvmir.Value {
 				p.wide = f.Cast("sext", p.bits, llvmir.Int(f.maskBits))
 			}
 			p.fenced = p.wide
-			if t := p.wide.Type; f.maskBits > 1 && t.Bits() >= 64 {
-				floats := f.Bitcast(p.wide, llvmir.Float.Vector(t.Bits()/32))
-				p.fenced = f.Bitcast(f.Overloaded("llvm.arithmetic.fence", floats), t)
+			if f.maskBits > 1 && p.wide.Type.Bits() >= 64 {
+				p.fenced = f.fence(p.wide)
 			}
 		})
 	}
 	return p.fenced
+}
+
+// fence hides how a vector of integers was computed.
+func (f *function) fence(wide llvmir.Value) llvmir.Value {
+	floats := f.Bitcast(wide, llvmir.Float.Vector(wide.Type.Bits()/32))
+	return f.Bitcast(f.Overloaded("llvm.arithmetic.fence", floats), wide.Type)
 }
 
 // wide is p as a vector of maskType, for use in the current block.

@@ -163,6 +163,11 @@ func sizeOf(t llvmir.Type) int64 { return int64(t.Bits() / 8) }
 func (f *function) canMask(elem llvmir.Type) bool { return f.target.CanMask(elem.ElemBits()) }
 
 func (f *function) loadWhere(t llvmir.Type, addr, bits llvmir.Value) llvmir.Value {
+	if !f.target.MaskRegisters && !bits.IsConstant() {
+		// Only sign bits count, so LLVM 22 may fold part of a mask to lanes that
+		// hold 1. It then takes those for active, and loads them without a mask.
+		bits = f.signs(f.fence(f.Cast("sext", bits, llvmir.Int(t.ElemBits()))))
+	}
 	return f.Intrinsic(t, "llvm.masked.load"+t.Suffix()+".p0", addr, i32(1), bits, llvmir.Zero(t))
 }
 
