@@ -69,9 +69,9 @@ func TestResults(t *testing.T) {
 		{"foreach turns all lanes on and keeps the idle ones' values",
 			"if %odd { %r:i32 = foreach 1, 7 (%i:i32, %s:i32 varying = 0) { %t:i32 = add %s, %i; yield %t }; unmasked { store %mine, %r } }",
 			[]int32{6, 8, 3, 4, 14, 15}},
-		{"a store beside its slot writes all lanes, a nested one does not",
-			`if %odd { %s:ptr = slot[size=16 align=4]; store lanewise %s, 5; %c:bool = eq %lane, 1; if %c { store lanewise %s, 9 };
-			%x:i32 = load lanewise %s; unmasked { store %mine, %x } }`, []int32{5, 9, 5, 5, 14, 15}},
+		{"an initialiser writes all lanes, and an assignment does not",
+			`if %odd { %s:ptr = slot[size=16 align=4]; store lanewise %s, 5; store lanewise %s, 6; %c:bool = eq %lane, 1; if %c { store lanewise %s, 9 };
+			%x:i32 = load lanewise %s; unmasked { store %mine, %x } }`, []int32{5, 9, 5, 6, 14, 15}},
 		{"shuffles", "%i:i32 = mul %lane, 3; %x:i32 = insert %lane, 5, 50; %r:i32 = shuffle2 %x, 7, %i; store %mine, %r", []int32{0, 3, 7, 50, 14, 15}},
 		{"packing", "if %odd { %x:i32 = packload %out; %y:i32 = add %x, %lane; packstore %out, %y }", []int32{11, 14, 12, 13, 14, 15}},
 		{"a callee keeps the mask", "if %odd { %p:ptr = ptradd[8] @table, 1; %f:ptr = load %p; %n:i32 = call[(): i32] %f; store %mine, %n }",

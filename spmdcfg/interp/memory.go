@@ -166,27 +166,27 @@ func (f *frame) loadLanes(v *spmdcfg.Value, active lanes) {
 }
 
 func (f *frame) storeLanes(v *spmdcfg.Value, active lanes) {
-	if v.Has(spmdcfg.Whole) || initialises(v) {
-		active = f.everyone
-	}
 	value := v.Args[1]
+	if v.Has(spmdcfg.Whole) {
+		active = f.everyone
+	} else if active != f.everyone && besideSlot(v) {
+		for lane := range f.everyone.each() {
+			if _, known := f.load(value.Type, f.laneAddress(v, value.Type, lane)); !known {
+				active |= 1 << lane
+			}
+		}
+	}
 	for lane := range active.each() {
 		bits, known := f.of(value).get(lane)
 		f.store(value.Type, f.laneAddress(v, value.Type, lane), bits, known)
 	}
 }
 
-// initialises reports whether a lanewise store goes straight into a slot, with no
-// divergent construct or foreach between the two. Such a store writes all lanes.
-func initialises(store *spmdcfg.Value) bool {
-	slot := store.Args[0]
-	if !store.Has(spmdcfg.Lanewise) || !slot.Shape.Uniform() {
-		return false
-	}
-	for slot.Op == spmdcfg.OpPtrAdd {
-		slot = slot.Args[0]
-	}
-	if slot.Op != spmdcfg.OpSlot {
+// besideSlot reports whether a lanewise store goes straight into a slot, with no divergent
+// construct or foreach between the two. It then initialises the inactive lanes too.
+func besideSlot(store *spmdcfg.Value) bool {
+	slot := store.Args[0].Root()
+	if !store.Has(spmdcfg.Lanewise) || !store.Args[0].Shape.Uniform() || slot.Op != spmdcfg.OpSlot {
 		return false
 	}
 	for r := store.Parent; r != slot.Parent; r = r.Outer() {

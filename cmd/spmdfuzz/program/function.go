@@ -87,7 +87,6 @@ func (g *generator) declareParameters(f *function) []*node {
 			v.span = upTo(7)
 		}
 		v.whole = f.gang && v.reach == varying && v.span == v.t.span() && g.chance(30)
-		v.readOnly = v.readOnly || v.whole
 		f.params = append(f.params, v)
 		params = append(params, text("$$ $", v.reach.qualifier(), v.t, v.name))
 	}

@@ -99,7 +99,7 @@ func (g *generator) wholeDeclaration() *node {
 	if g.chance(50) {
 		value = pick(g, g.domain.value(), extreme("min", g.domain.value(), g.small(upTo(130), 0, uniform)))
 	}
-	v := g.declare(&variable{name: g.name("v"), t: value.t, span: value.span, reach: varying, readOnly: true})
+	v := g.declare(&variable{name: g.name("v"), t: value.t, span: value.t.span(), reach: varying})
 	v.whole = true
 	return statement("$ $ = $;", v.t, v.name, fixed(value))
 }
