@@ -33,6 +33,7 @@ func TestPrograms(t *testing.T) {
 		{mode: "whole load at a guard page", signal: syscall.SIGSEGV},
 		{mode: "store to a read-only page", signal: syscall.SIGSEGV},
 		{mode: "sparse and recycled memory", stdout: "0\n"},
+		{mode: "gather by a high register", stdout: "112 48\n"},
 		{mode: "abort", signal: syscall.SIGABRT},
 		{mode: "divide", signal: syscall.SIGFPE},
 		{mode: "newer instruction", signal: syscall.SIGILL},

@@ -19,7 +19,7 @@ var guest embed.FS
 // keeps it in the user's cache, under a hash of its source.
 func guestROM(ctx context.Context, scratch string) ([]byte, error) {
 	hash := sha256.New()
-	for _, name := range []string{"boot.S", "kernel.c", "rom.ld"} {
+	for _, name := range []string{"boot.S", "kernel.c", "detour.c", "rom.ld"} {
 		source, err := guest.ReadFile("guest/" + name)
 		if err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func buildROM(ctx context.Context, scratch, output string) error {
 	}
 	clang := exec.CommandContext(ctx, tools.Tool("clang"), "--target=x86_64-linux-gnu", "-O2", "-ffreestanding",
 		"-fno-pic", "-fno-stack-protector", "-mgeneral-regs-only", "-mno-red-zone", "-nostdlib", "-static",
-		"-fuse-ld=lld", "-Wl,--oformat=binary,--build-id=none,-T,rom.ld", "boot.S", "kernel.c", "-o", output)
+		"-fuse-ld=lld", "-Wl,--oformat=binary,--build-id=none,-T,rom.ld", "boot.S", "kernel.c", "detour.c", "-o", output)
 	clang.Dir = filepath.Join(scratch, "guest")
 	if log, err := clang.CombinedOutput(); err != nil {
 		return fmt.Errorf("building the guest with clang and lld: %w\n%s", err, log)

@@ -25,6 +25,7 @@ typedef struct {
 
 extern Word pageTable[], gdt[];
 extern char bssEnd[], syscallEntry[];
+Word detour(Word instruction);
 
 // Physical address 0 appears at RAM.
 enum { RAM = 1 << 30, RAM_SIZE = 384 << 20, MAX_REGIONS = 1 << 16 };
@@ -163,7 +164,7 @@ static Region *regionAt(Region *list, Word count, Word address) {
 }
 
 typedef struct {
-    Word instruction;
+    volatile Word instruction; // or clang drops a store to it
 } Frame;
 
 __attribute__((interrupt)) static void pageFault(Frame *frame, Word cause) {
@@ -183,9 +184,19 @@ __attribute__((interrupt)) static void pageFault(Frame *frame, Word cause) {
 }
 
 __attribute__((interrupt)) static void divideError(Frame *frame) { end(0, SIGFPE, frame->instruction, 0); }
-__attribute__((interrupt)) static void badOpcode(Frame *frame) { end(0, SIGILL, frame->instruction, 0); }
 __attribute__((interrupt)) static void badAccess(Frame *frame, Word cause) { end(0, SIGSEGV, frame->instruction, 0); }
-__attribute__((interrupt)) static void step(Frame *frame) { record(RECORD_STEP, &frame->instruction, 8); }
+
+__attribute__((interrupt)) static void badOpcode(Frame *frame) {
+    Word substitute = detour(frame->instruction);
+    if (!substitute)
+        end(0, SIGILL, frame->instruction, 0);
+    frame->instruction = substitute;
+}
+
+__attribute__((interrupt)) static void step(Frame *frame) {
+    if (frame->instruction < RAM) // not in a detour
+        record(RECORD_STEP, &frame->instruction, 8);
+}
 
 static long writeFile(Word file, Word bytes, Word length) {
     if (file != 1 && file != 2)

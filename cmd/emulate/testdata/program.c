@@ -38,6 +38,14 @@ int main(int argc, char **argv) {
         }
         printf("%d\n", sum);
     }
+    if (!strcmp(mode, "gather by a high register")) {
+        register __m512i index __asm__("zmm27") = _mm512_set1_epi32(argc + 1), bystander __asm__("zmm1") = index;
+        register __m512i gathered __asm__("zmm0");
+        __asm__("kxnorw %%k1, %%k1, %%k1; vpgatherdd 4080(%2,%3,4), %0%{%%k1%}"
+                : "=&v"(gathered), "+v"(bystander) : "r"(pages), "v"(index) : "k1", "memory");
+        __m512i a = gathered, b = bystander;
+        printf("%d %d\n", _mm512_reduce_add_epi32(a), _mm512_reduce_add_epi32(b));
+    }
     if (!strcmp(mode, "abort"))
         abort();
     if (!strcmp(mode, "divide"))
