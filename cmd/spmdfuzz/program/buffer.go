@@ -21,6 +21,7 @@ type Buffer struct {
 	writable bool
 	reserved bool // for one use only
 	extents  []extent
+	bends    []bend
 }
 
 // record is the layout of a struct or, without a name, of one scalar.
@@ -62,6 +63,26 @@ func (r *record) member(i int) string {
 type extent struct{ perN, perLane, fixed int }
 
 func (e extent) at(n, width int) int { return e.perN*n + e.perLane*width + e.fixed }
+
+// bend is an access at some function of each index below a limit.
+type bend struct {
+	limit extent
+	at    func(index, limit int) int
+}
+
+func (b *Buffer) length(n, width int) int {
+	length := 0
+	for _, e := range b.extents {
+		length = max(length, e.at(n, width))
+	}
+	for _, bend := range b.bends {
+		limit := bend.limit.at(n, width)
+		for index := range limit {
+			length = max(length, bend.at(index, limit)+1)
+		}
+	}
+	return length
+}
 
 func (b *Buffer) parameter() string {
 	if b.writable {
@@ -117,11 +138,7 @@ func (p *Program) Inputs(width int) []Input {
 
 // fill makes data that is random, or has long runs of equal or consecutive values.
 func (b *Buffer) fill(random *rand.Rand, n, width int) []byte {
-	length := 0
-	for _, e := range b.extents {
-		length = max(length, e.at(n, width))
-	}
-	data := make([]byte, length*b.element.size)
+	data := make([]byte, b.length(n, width)*b.element.size)
 	run, step := []int{1, 1, 1, 40}[random.IntN(4)], random.Int64N(2)
 	var bits int64
 	for i, cell := range b.Cells(len(data)) {

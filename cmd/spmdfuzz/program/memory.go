@@ -3,6 +3,7 @@ package program
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // domain is an index that differs in every lane and iteration of a section.
@@ -111,6 +112,9 @@ func (g *generator) streamLoad(t scalar) *node {
 	if t == boolT || g.chance(25) {
 		t = g.anyType()
 	}
+	if g.chance(5 * g.favour("bends")) {
+		return g.bentLoad(t)
+	}
 	b := g.stream(t, g.chance(15))
 	counter := recent(g, g.variables, func(v *variable) bool { return v.t == int32T && upTo(20).contains(v.span) })
 	if b.writable && !g.gang || counter == nil || g.chance(65) {
@@ -126,6 +130,39 @@ func (g *generator) streamLoad(t scalar) *node {
 	}
 	last.perN += most
 	return g.element(b, t, text("$ * n + $", counter.value(), position).typed(true))
+}
+
+// bentLoad reads at an index that is clamped or wrapped at the borders, or that follows a short pattern.
+func (g *generator) bentLoad(t scalar) *node {
+	type form struct {
+		format string // I is the index, L its limit, C a small number and M that many low bits
+		at     func(i, limit int) int
+	}
+	c := g.between(1, 5)
+	low := 1<<c - 1
+	inRange := func(i, _ int) int { return i }
+	f := pick(g,
+		form{"MIN(MAX(I - C, 0), L - 1)", func(i, _ int) int { return max(i-c, 0) }},
+		form{"MIN(I + C, L - 1)", inRange},
+		form{"I + C < L ? I + C : L - 1", inRange},
+		form{"I + C >= L ? 0 : I + C", inRange},
+		form{"(I + C) % (L)", inRange},
+		form{"(I + 250) & 255", func(i, _ int) int { return (i + 250) & 255 }},
+		form{"(I + C) & M", func(i, _ int) int { return (i + c) & low }},
+		form{"I >> C", func(i, _ int) int { return i >> c }},
+		form{"(I + C) / 2", func(i, _ int) int { return (i + c) / 2 }},
+		form{"I / C", func(i, _ int) int { return i / c }},
+		form{"I ^ C", func(i, _ int) int { return i ^ c }},
+		form{"I | M", func(i, _ int) int { return i | low }},
+		form{"(I & ~M) + (I + 1 & 1)", func(i, _ int) int { return i&^low + (i+1)&1 }},
+		form{"3 * (I >> 1) + (I & 1)", func(i, _ int) int { return 3*(i>>1) + i&1 }},
+	)
+	spell := func(min, max string) string {
+		return strings.NewReplacer("MIN", min, "MAX", max, "I", g.domain.index, "L", g.domain.limitText, "C", fmt.Sprint(c), "M", fmt.Sprint(low)).Replace(f.format)
+	}
+	b := g.stream(t, false)
+	b.bends = append(b.bends, bend{g.domain.limit, f.at})
+	return g.element(b, t, text("$", dialects{spell("min", "max"), spell("min_int32", "max_int32")}).typed(true))
 }
 
 // loadAhead reads a later element of a stream, which exists only if cond holds.
