@@ -112,7 +112,7 @@ func (p *parser) body(f *Function) *Block {
 	body := p.block()
 	p.scopes.close(mark)
 	// The rest of the function would only cause more errors at file scope.
-	if p.linkageBlocks == 0 && !bracesBalance(p.unit.Tokens[p.index():p.piece.to]) && !p.startsType(0) {
+	if p.linkageBlocks == 0 && p.piece.depth < 0 && !p.peek().EOF() {
 		p.closedEarly(body)
 	}
 	return body
@@ -263,14 +263,17 @@ func (p *parser) parameter() *Param {
 
 func (p *parser) typeName() *TypeName {
 	start := p.index()
+	outer := p.declaring
+	p.declaring = nothing
 	t := &TypeName{Specs: p.specifiers()}
-	if p.atIdent() {
-		p.expected("the end of the type")
-	}
 	if p.at("*") || p.at("&") || p.at("[") || p.at("(") {
-		t.Derived = p.declarator().Derived
+		d := p.declarator()
+		if d.Name != nil {
+			p.failf(start, "only a type belongs here, but this also names '%s'", d.Name.Name)
+		}
+		t.Derived = d.Derived
 	}
-	t.Range = p.since(start)
+	t.Range, p.declaring = p.since(start), outer
 	return t
 }
 

@@ -165,13 +165,7 @@ func (p *parser) atCast() bool {
 
 func (p *parser) typeInParentheses() *TypeName {
 	p.expect("(")
-	var t *TypeName
-	if name := p.peek(); p.atIdent() && p.ahead(1).Value == ")" && foreignWord(name.Value) == "" {
-		named := p.ident()
-		t = &TypeName{Range: named.Range, Specs: &Specifiers{Range: named.Range, Named: named}}
-	} else {
-		t = p.typeName()
-	}
+	t := p.typeName()
 	p.expect(")")
 	return t
 }

@@ -24,9 +24,8 @@ func (p *parser) number() Expr {
 		return lit
 	}
 	value, size, err := parseFloat(lower)
-	if errors.Is(err, strconv.ErrRange) {
-		p.diags.Warnf(r.Pos, "%s is too large for its type, and becomes infinity", text).Underline(r)
-	} else if err != nil {
+	// Programs write 1e99 for infinity, so being out of range is no fault.
+	if errors.Is(err, strconv.ErrSyntax) {
 		p.failf(index, "'%s' is not a number; a floating-point number may end in f, d or f16", text)
 	}
 	return &FloatLit{r, value, size}
@@ -64,6 +63,10 @@ func (p *parser) integer(index int, text string) *IntLit {
 		base, digits, rest = 16, decimalDigits+"abcdefABCDEF", text[2:]
 	case "0b":
 		base, digits, rest = 2, "01", text[2:]
+	case "00", "01", "02", "03", "04", "05", "06", "07", "08", "09": // the guide has no octal, but ispc and C do
+		if base = 8; strings.ContainsAny(text, "89") {
+			p.failf(index, "a leading 0 makes %s an octal number, which has no digit 8 or 9", text)
+		}
 	}
 	suffix := strings.TrimLeft(rest, digits)
 	value, err := strconv.ParseUint(strings.TrimSuffix(rest, suffix), base, 64)
@@ -80,9 +83,6 @@ func (p *parser) integer(index int, text string) *IntLit {
 		p.failf(index, "'%s' is not a number; an integer may end in k, M or G, and then u, l or ll", text)
 	case err != nil || bits.Len64(value)+shift > 64:
 		p.failf(index, "%s does not fit in 64 bits", text)
-	case base == 10 && text[0] == '0' && value > 7:
-		r := p.unit.Tokens[index].Range
-		p.diags.Warnf(r.Pos, "ISPC has no octal numbers, so %s is decimal", text).Underline(r)
 	}
 	limit := uint64(math.MaxInt32)
 	if len(length) == 2 || lit.Value > math.MaxUint32 {

@@ -127,7 +127,10 @@ func (p *parser) topLevel() Decl {
 
 // piece is a run of the unit's tokens that holds whole declarations. Parsing
 // piece by piece keeps participle's larger tokens few, and errors local.
-type piece struct{ from, to int }
+type piece struct {
+	from, to int
+	depth int // how many more braces it opens than closes
+}
 
 // nextPiece returns the piece that starts at tokens[from]. It ends at the first
 // semicolon or function body outside braces. If the file's braces do not
@@ -137,7 +140,7 @@ func nextPiece(tokens []preprocess.Token, from int, byLayout bool) piece {
 	for i := from; ; i++ {
 		t := tokens[i]
 		if t.Kind == preprocess.EOF || byLayout && i > from && startsDeclarationLine(tokens, i) {
-			return piece{from, i}
+			return piece{from, i, depth}
 		}
 		if depth == 0 && t.Text == "{" {
 			inFunction = i > from && tokens[i-1].Text == ")" && !tagged
@@ -146,7 +149,7 @@ func nextPiece(tokens []preprocess.Token, from int, byLayout bool) piece {
 		tagged = tagged || t.Text == "struct" && tokens[i+1].Text == "__attribute__"
 		depth += braceChange(t)
 		if !byLayout && depth <= 0 && (t.Text == ";" || t.Text == "}" && (inFunction || depth < 0)) {
-			return piece{from, i + 1}
+			return piece{from, i + 1, depth}
 		}
 	}
 }

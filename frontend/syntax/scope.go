@@ -8,7 +8,10 @@ const (
 	variable           // or function, or constant
 	typeAlias          // any name for a type
 	template
-	field // declares nothing that the parser looks up
+
+	// The parser looks up neither of these.
+	field
+	nothing // a type in a cast declares nothing
 )
 
 // scopes maps the names in sight to their meanings.

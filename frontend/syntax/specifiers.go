@@ -110,7 +110,7 @@ func (p *parser) specifiers() *Specifiers {
 		s.Enum = p.enumSpec(r.Enum)
 	case r.Basic == "" && s.Qualifiers.Has(Signed|Unsigned):
 		s.Basic = "int32"
-	case r.Basic == "" && s.Qualifiers != 0 && p.atIdent() && p.ahead(1).Value != ")":
+	case r.Basic == "" && s.Qualifiers != 0 && p.atIdent():
 		name := p.identAt(*p.peek())
 		p.diags.Warnf(name.Pos, "'%s' is declared without a type, so it is an int", name.Name).Underline(name.Range)
 		s.Basic = "int32"
@@ -160,7 +160,7 @@ func (p *parser) atTypeName() bool {
 			return isType && (next.Value == ")" || next.Value == "<")
 		}
 	}
-	return isType
+	return isType || p.declaring == nothing
 }
 
 func (p *parser) atIdent() bool { return p.peek().Type == identToken }
