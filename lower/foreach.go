@@ -67,6 +67,7 @@ func (f *function) foreachStep(v *spmdcfg.Value, carried []*variable, first, end
 		}
 		f.mask.on = f.fromBits(f.Compare("icmp slt", f.series(elem, 1), f.Splat(f.Resize(left, elem, true), f.lanes)))
 	}
+	f.mask.partial = v.Has(spmdcfg.Once) && v.Int <= 1
 	inRange := f.mask.on
 	f.values[v.Params[0].ID] = lowered{scalar: f.Resize(first, llvmir.I32, true), index: first}
 	params, _ := v.Carried()

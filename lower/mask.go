@@ -21,6 +21,7 @@ type predicate struct {
 // mask is the set of active lanes.
 type mask struct {
 	on         *predicate // nil if every lane is
+	partial bool // some lane is known to be off
 	maybeEmpty bool       // it has not been tested for an active lane
 }
 

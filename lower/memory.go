@@ -210,8 +210,8 @@ func (f *function) maskedLoad(t llvmir.Type, addr llvmir.Value) llvmir.Value {
 // maskedStore stores consecutive elements for the active lanes.
 func (f *function) maskedStore(x, addr llvmir.Value) {
 	elem := x.Type.Elem()
-	lanes := f.registerLanes(elem)
-	if f.target.MaskRegisters || f.canMask(elem) && f.lanes <= lanes {
+	lanes := min(f.lanes, f.registerLanes(elem))
+	if f.target.MaskRegisters || f.canMask(elem) && f.mask.partial {
 		f.storeWhere(x, addr, f.bits(f.mask.on))
 		return
 	}

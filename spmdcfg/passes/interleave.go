@@ -89,13 +89,12 @@ func (plan *interleaving) apply(e *editor) {
 		return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, end, loop.Args[0])
 	}
 	plan.peelWide(e, upTo(safe, wholeSteps(e, loop, lanes)), spmdcfg.Full)
-	looping := loop.Body().Any(repeats)
-	if looping && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody {
+	if loop.Body().Any(repeats) && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody {
 		// Each narrow step would take about as long as a wide one.
 		left := e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], loop.Args[0]), loop.Args[0])
 		plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, 2*width), left)), loop.Args[1]), spmdcfg.Once)
 	}
-	if len(plan.apart) == 0 && (looping || sizeOf(loop.Body()) > smallBody) {
+	if len(plan.apart) == 0 && sizeOf(loop.Body()) > 2*smallBody {
 		loop.Flags |= spmdcfg.Ragged
 	}
 }
