@@ -21,7 +21,7 @@ type predicate struct {
 // mask is the set of active lanes.
 type mask struct {
 	on         *predicate // nil if every lane is
-	partial bool // some lane is known to be off
+	partial    bool       // some lane is known to be off
 	maybeEmpty bool       // it has not been tested for an active lane
 }
 
@@ -129,10 +129,10 @@ func (f *function) conform(wide llvmir.Value) llvmir.Value {
 
 // logic combines two predicates with and, or or xor.
 func (f *function) logic(op string, p, q *predicate) *predicate {
-	if f.hasBits(p) && f.hasBits(q) {
+	if f.maskBits == 1 {
 		return f.fromBits(f.Binary(op, f.bits(p), f.bits(q)))
 	}
-	return f.fromWide(f.Binary(op, f.wide(p), f.wide(q)))
+	return f.fromWide(f.Binary(op, f.wide(p), f.wide(q))) // LLVM would pack vectors of i1 to combine them
 }
 
 func (f *function) always(holds bool) *predicate {

@@ -116,7 +116,7 @@ func (f *function) load(v *spmdcfg.Value) llvmir.Value {
 	t := a.elem.Vector(f.lanes)
 	switch {
 	case v.Shape.Uniform():
-		return f.Load(a.elem, f.scalar(v.Args[0]), a.size, f.hints(a)...)
+		return f.Load(a.elem, f.scalar(v.Args[0]), a.size)
 	case !a.contiguous():
 		return f.loadRows(a)[0]
 	case f.mask.on == nil || v.Args[0].Shape.Uniform() || v.Has(spmdcfg.Private):

@@ -10,10 +10,7 @@ func (o *optimiser) findConstants() {
 			changeable[r.Global] = true
 		}
 	}
-	for _, fn := range o.module.Funcs {
-		if fn.Body == nil {
-			continue
-		}
+	for _, fn := range o.defined() {
 		forEachUse(fn.Body, func(used, user *spmdcfg.Value) {
 			if root := used.Root(); root.Op == spmdcfg.OpGlobal && (user == nil || user.Op != spmdcfg.OpLoad && user.Op != spmdcfg.OpPtrAdd) {
 				changeable[root.Aux] = true

@@ -12,14 +12,7 @@ import (
 //	if !(u && v) { exit }   ⇒   if !u { exit }; if !v { exit }
 func (o *optimiser) splitExits(fn *spmdcfg.Func) {
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpIf || !v.Divergent {
-			return v
-		}
-		exit, rest := v.Regions[0], v.Regions[1]
-		if exit.Exit == nil || exit.Exit.Op != spmdcfg.OpLoop || rest.Exit != nil || len(exit.Values)+len(rest.Values)+len(v.Results) > 0 {
-			return v
-		}
-		if splitLogic(e, v) || exitFromArm(e, v) {
+		if isTest(v) && v.Divergent && v.Regions[0].Exit.Op == spmdcfg.OpLoop && (splitLogic(e, v) || exitFromArm(e, v)) {
 			o.remarkf(fn, v, "the uniform part of this condition is tested with a scalar branch")
 		}
 		return v

@@ -12,10 +12,7 @@ func (o *optimiser) explainRemaining() {
 		return
 	}
 	defer o.Remarks.from("remaining")()
-	for _, fn := range o.module.Funcs {
-		if fn.Body == nil {
-			continue
-		}
+	for _, fn := range o.defined() {
 		fn.Analyze()
 		fn.Body.WalkRegions(func(r *spmdcfg.Region) {
 			if r.Exit != nil && r.Exit.Op == spmdcfg.OpLoop && r.Owner.Op == spmdcfg.OpIf && r.Owner.Divergent {

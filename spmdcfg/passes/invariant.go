@@ -8,7 +8,8 @@ import (
 
 // hoistInvariant moves work that is the same in every iteration out of its loop.
 //
-// Arithmetic that cannot trap moves from anywhere but a rarely taken arm. A
+// Arithmetic that cannot trap moves from anywhere but a rarely taken arm. A load
+// moves out of a loop if it comes before any test and no store conflicts. A
 // uniform load moves out of a foreach if every iteration starts by running it and
 // no store in the loop conflicts; the foreach is then wrapped in a test for an
 // empty range. The language leaves the order of iterations open, so a varying
@@ -23,6 +24,7 @@ func (o *optimiser) hoistInvariant(fn *spmdcfg.Func) {
 		if v.Op == spmdcfg.OpForeach {
 			moved += a.hoistLoads(e, v)
 		} else {
+			moved += a.hoistLeadingLoads(e, v)
 			e.Append(v)
 		}
 		if moved > 0 {
@@ -44,6 +46,22 @@ func hoistArithmetic(e *editor, loop *spmdcfg.Value, r *spmdcfg.Region) (moved i
 			}
 		}
 		if !v.Speculable() || !isInvariant(v, loop) {
+			return false
+		}
+		e.Append(v)
+		moved++
+		return true
+	})
+	return moved
+}
+
+// hoistLeadingLoads moves the loads that come before a loop's first test, such as those in its condition.
+func (a *aliases) hoistLeadingLoads(e *editor, loop *spmdcfg.Value) (moved int) {
+	body := loop.Body()
+	writes, leading := collect(body, a.writesMemory), true
+	body.Values = slices.DeleteFunc(body.Values, func(v *spmdcfg.Value) bool {
+		leading = leading && !v.Op.Is(spmdcfg.Construct|spmdcfg.Effect)
+		if !isInvariant(v, loop) || !v.Speculable() && (!leading || v.Op != spmdcfg.OpLoad || a.worst(v, writes) != disjoint) {
 			return false
 		}
 		e.Append(v)

@@ -75,6 +75,8 @@ func allPasses() map[string]pass {
 		"interleave":   {level: 2, function: (*optimiser).interleave},
 		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
 		"windows":      {level: 1, function: (*optimiser).loadWindows},
+		"private":      {level: 1, module: (*optimiser).findPrivate},
+		"switches":     {level: 1, function: (*optimiser).untangleSwitches},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 	}
 }
@@ -83,10 +85,10 @@ func allPasses() map[string]pass {
 func schedule() (simplifying, tuning []string) {
 	return []string{
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
-			"simplify", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
+			"simplify", "switches", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused",
+			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused", "private",
 		}
 }
 
@@ -156,15 +158,18 @@ func (o *optimiser) run(name string, only ...*spmdcfg.Func) bool {
 		return true
 	}
 	if only == nil {
-		only = o.module.Funcs
+		only = o.defined()
 	}
 	for _, fn := range only {
-		if fn.Body != nil {
-			fn.Analyze()
-			p.function(o, fn)
-		}
+		fn.Analyze()
+		p.function(o, fn)
 	}
 	return true
+}
+
+// defined lists the functions that have a body.
+func (o *optimiser) defined() []*spmdcfg.Func {
+	return slices.DeleteFunc(slices.Clone(o.module.Funcs), func(fn *spmdcfg.Func) bool { return fn.Body == nil })
 }
 
 // tidying is the group of passes that inlining and specialisation run on each function they touch.
