@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"math"
+	"runtime"
 	"testing"
 
 	"spmdc/cmd/internal/mathfn"
@@ -26,7 +27,7 @@ func TestSeededSample(t *testing.T) {
 		{"sse2-i32x4", "default", 10000},
 		{"avx2-i32x8", "default", 10000},
 		{"avx512skx-x16", "default", 1000},
-		{"neon-i32x4", "default", 1000},
+		{"neon-i32x4", "default", 3000},
 		{"host", "fast", 10000},
 	} {
 		t.Run(c.target+"/"+c.mathLib, func(t *testing.T) {
@@ -74,6 +75,33 @@ func TestWrongResultsAreCaught(t *testing.T) {
 		if worst, _ := s.sample(f, float, 1000, 1); s.judge(f, float, worst) == nil {
 			t.Errorf("%s passed as %s, with an error of %g ULP", f.Call, f.Name, worst.ulps)
 		}
+	}
+}
+
+func TestSweepFindsOneWrongResult(t *testing.T) {
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the sweep's reference is written for AVX2")
+	}
+	w, err := newWorkshop(t.TempDir(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweeper, err := w.buildSweeper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// On each side of the flaw exp is a straight line, for which the sweep takes a short cut.
+	impostor := mathfn.Function{Name: "exp", Call: "exp($x) + ($x == 0x1.00002p-40 ? 0x1p-21 : 0)"}
+	s, err := w.build("host", "default", []mathfn.Function{impostor})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found, err := sweep(sweeper, impostor, 1<<12, []subject{s})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found[0].x != 0x1.00002p-40 || math.Abs(found[0].ulps-4) > 0.01 {
+		t.Errorf("the worst error is %g ULP at %x, want 4 ULP at 0x1.00002p-40", found[0].ulps, found[0].x)
 	}
 }
 

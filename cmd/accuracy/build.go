@@ -31,11 +31,21 @@ func newWorkshop(folder, spmdc string) (workshop, error) {
 	if err == nil && spmdc == "" {
 		spmdc, err = toolchain.BuildSPMDC(folder)
 	}
-	return workshop{folder, spmdc}, err
+	w := workshop{folder, spmdc}
+	if err == nil {
+		_, err = toolchain.Execute("cc", "-O2", w.source("judge.c"), "-lm", "-o", w.judgePath())
+	}
+	return w, err
+}
+
+func (w workshop) source(name string) string { return filepath.Join(w.folder, "c", name) }
+func (w workshop) judgePath() string {
+	return filepath.Join(w.folder, "judge")
 }
 
 // subject is the library as compiled for one target.
 type subject struct {
+	workshop
 	target   *targets.Target
 	mathLib  string
 	stem     string   // the start of its files' paths
@@ -48,14 +58,12 @@ func (s subject) library() string { return s.stem + ".so" }
 
 func (s subject) emulatedX86() bool { return s.emulator != nil && s.target.Arch == targets.X86_64 }
 
-func (s subject) source(name string) string { return filepath.Join(filepath.Dir(s.stem), "c", name) }
-
 func (w workshop) newSubject(targetName, mathLib string) (subject, error) {
 	target, err := targets.Lookup(targetName)
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{target: target, mathLib: mathLib, stem: filepath.Join(w.folder, target.Name+"-"+mathLib), cc: "cc"}
+	s := subject{workshop: w, target: target, mathLib: mathLib, stem: filepath.Join(w.folder, target.Name+"-"+mathLib), cc: "cc"}
 	switch {
 	case target.RunsOnHost():
 	case target.Arch == targets.AArch64:
@@ -68,7 +76,7 @@ func (w workshop) newSubject(targetName, mathLib string) (subject, error) {
 	return s, nil
 }
 
-// build compiles the kernels of some functions, and c/sample.c to run them.
+// build compiles the kernels of some functions, and c/run.c to run them.
 func (w workshop) build(targetName, mathLib string, functions []mathfn.Function) (subject, error) {
 	s, err := w.newSubject(targetName, mathLib)
 	if err != nil {
@@ -81,8 +89,8 @@ func (w workshop) build(targetName, mathLib string, functions []mathfn.Function)
 		{w.spmdc, "--target=" + s.target.Name, "--math-lib=" + mathLib, "-O2", "--pic", "--woff", s.stem + ".ispc", "-o", s.stem + ".o"},
 		// Linking with no libraries shows that the kernels are freestanding.
 		{s.cc, "-shared", "-nostdlib", "-Wl,-z,defs", s.stem + ".o", "-o", s.library()},
-		{s.cc, "-O1", "-c", s.source("sample.c"), "-o", s.stem + "-sample.o"},
-		{s.cc, s.stem + "-sample.o", "-lm", "-o", s.stem},
+		{s.cc, "-O1", "-c", s.source("run.c"), "-o", s.stem + "-run.o"},
+		{s.cc, s.stem + "-run.o", "-o", s.stem},
 	} {
 		if _, err := toolchain.Execute(command...); err != nil {
 			return s, err
@@ -91,15 +99,15 @@ func (w workshop) build(targetName, mathLib string, functions []mathfn.Function)
 	return s, nil
 }
 
-// runSampler runs c/sample.c on a request for the kernels whose names start with prefix.
-func (s subject) runSampler(prefix string, request []byte, arguments ...string) ([]byte, error) {
+// run runs c/run.c on a request for the kernels whose names start with prefix.
+func (s subject) run(prefix string, request []byte, arguments ...string) ([]byte, error) {
 	if s.emulatedX86() {
 		if err := os.WriteFile(s.stem+".request", request, 0o666); err != nil {
 			return nil, err
 		}
 		if _, err := toolchain.Execute(s.cc, "-static", "-Wl,--wrap=dlopen,--wrap=dlsym", "-DPREFIX="+prefix,
 			fmt.Sprintf("-DREQUEST=%q", s.stem+".request"), s.source("standalone.c"),
-			s.stem+"-sample.o", s.stem+".o", "-lm", "-o", s.stem); err != nil {
+			s.stem+"-run.o", s.stem+".o", "-o", s.stem); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +118,7 @@ func (s subject) runSampler(prefix string, request []byte, arguments ...string) 
 func (w workshop) buildSweeper() (string, error) {
 	path := filepath.Join(w.folder, "sweep")
 	_, err := toolchain.Execute("cc", "-O3", "-march=x86-64-v3", "-fno-math-errno", "-fno-trapping-math",
-		filepath.Join(w.folder, "c", "sweep.c"), "-lsleef", "-lm", "-o", path)
+		w.source("sweep.c"), "-lsleef", "-lm", "-o", path)
 	return path, err
 }
 

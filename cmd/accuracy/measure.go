@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -58,24 +57,34 @@ func (s subject) fault(f mathfn.Function, t format, in input, format string, arg
 	return fmt.Errorf("%s: %s %s %s", s.target.Name, t.name, call, fmt.Sprintf(format, args...))
 }
 
-// outcome is what c/sample.c writes for one input.
-type outcome struct{ Varying, Uniform, Folded, Want, Ulps float64 }
+// outcome is what becomes of one input.
+type outcome struct{ varying, uniform, folded, want, ulps float64 }
 
+// evaluate runs a function's kernels with c/run.c, and judges them with c/judge.c.
 func (s subject) evaluate(f mathfn.Function, t format, inputs []input) ([]outcome, error) {
-	arguments := make([]float64, 2*len(inputs))
+	n := len(inputs)
+	request := make([]byte, 2*8*n)
 	for i, in := range inputs {
-		arguments[i], arguments[len(inputs)+i] = in.x, in.y
+		binary.LittleEndian.PutUint64(request[8*i:], math.Float64bits(in.x))
+		binary.LittleEndian.PutUint64(request[8*(n+i):], math.Float64bits(in.y))
 	}
-	request, err := binary.Append(nil, binary.LittleEndian, arguments)
+	results, err := s.run(f.Name+"_"+t.name, request, f.Name, t.name, strconv.Itoa(n))
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.runSampler(f.Name+"_"+t.name, request, f.Name, t.name, strconv.FormatBool(f.Estimated()), strconv.Itoa(len(inputs)))
+	verdicts, err := toolchain.Pipe(append(request, results[:8*n]...),
+		s.judgePath(), f.Name, t.name, strconv.FormatBool(f.Estimated()), strconv.Itoa(n))
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]outcome, len(inputs))
-	return outcomes, binary.Read(bytes.NewReader(reply), binary.LittleEndian, outcomes)
+	at := func(doubles []byte, i int) float64 {
+		return math.Float64frombits(binary.LittleEndian.Uint64(doubles[8*i:]))
+	}
+	outcomes := make([]outcome, n)
+	for i := range outcomes {
+		outcomes[i] = outcome{at(results, i), at(results, n+i), at(results, 2*n+i), at(verdicts, 2*i), at(verdicts, 2*i+1)}
+	}
+	return outcomes, nil
 }
 
 // same reports whether two results have the same bits, or are both NaNs.
@@ -98,15 +107,15 @@ func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst,
 		if s.emulatedX86() && bochsMiscomputes(f, t, all[i]) {
 			continue
 		}
-		w = w.or(worst{o.Ulps, all[i]})
-		if !same(o.Varying, o.Uniform) {
-			faults[0] = s.fault(f, t, all[i], "is %x when varying and %x when uniform", o.Varying, o.Uniform)
+		w = w.or(worst{o.ulps, all[i]})
+		if !same(o.varying, o.uniform) {
+			faults[0] = s.fault(f, t, all[i], "is %x when varying and %x when uniform", o.varying, o.uniform)
 		}
-		if i < folded && !same(o.Varying, o.Folded) {
-			faults[1] = s.fault(f, t, all[i], "is %x at run time and %x from constants", o.Varying, o.Folded)
+		if i < folded && !same(o.varying, o.folded) {
+			faults[1] = s.fault(f, t, all[i], "is %x at run time and %x from constants", o.varying, o.folded)
 		}
-		if all[i].special && mustBeExact(f, o.Want) && !same(o.Varying, o.Want) {
-			faults[2] = s.fault(f, t, all[i], "is %x, not %x", o.Varying, o.Want)
+		if all[i].special && mustBeExact(f, o.want) && !same(o.varying, o.want) {
+			faults[2] = s.fault(f, t, all[i], "is %x, not %x", o.varying, o.want)
 		}
 	}
 	return w, errors.Join(faults[:]...)
@@ -114,17 +123,11 @@ func (s subject) sample(f mathfn.Function, t format, n int, seed uint64) (worst,
 
 // bochsMiscomputes reports whether a call meets a fault of the x86 emulator itself.
 func bochsMiscomputes(f mathfn.Function, t format, in input) bool {
-	badLogarithm := func(x float64) bool { // the x87's, behind the reference
-		fraction, _ := math.Frexp(x)
-		return math.Abs(math.Abs(fraction)-math.Sqrt2/2) < 0.05
-	}
 	switch f.Name + " " + t.name {
 	case "rsqrt float", "rsqrt float16", "rsqrt_fast float": // vrsqrt14ps, for odd powers of two
 		return in.x == math.Ldexp(1, math.Ilogb(in.x)) && math.Ilogb(in.x)%2 != 0
-	case "log double", "pow double": // and vgetmantpd, for subnormals
-		return badLogarithm(in.x) || in.x != 0 && math.Ilogb(in.x) < t.minExp()
-	case "log1p double":
-		return badLogarithm(1 + in.x)
+	case "log double", "pow double": // vgetmantpd, for subnormals
+		return in.x != 0 && math.Ilogb(in.x) < t.minExp()
 	case "ldexp float16": // vcvtps2ph, for subnormal ties
 		return math.Ilogb(math.Ldexp(in.x, int(in.y))) < t.minExp()
 	}

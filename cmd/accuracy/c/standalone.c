@@ -1,4 +1,4 @@
-// Lets sample.c run under an emulator that offers neither input nor files. The
+// Lets run.c run under an emulator that offers neither input nor files. The
 // file REQUEST becomes its input, and the three kernels whose names start with
 // PREFIX are linked in.
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// What the two measuring programs share: the error metric, and loading a kernel.
+// What the measuring programs share: the error metric, and loading a kernel.
 #include <dlfcn.h>
 #include <math.h>
 #include <stdint.h>
