@@ -29,6 +29,10 @@ template <typename T> static noinline void transposes() {
     }
 }
 
+template <typename T> static noinline uniform bool streams_in_as(uniform T a[], uniform T x) {
+    return streaming_load_uniform(a) == x;
+}
+
 template <typename T> static noinline void streams() {
     T storage = 0;
     uniform T *uniform aligned = (uniform T *uniform)&storage;
@@ -36,7 +40,7 @@ template <typename T> static noinline void streams() {
     streaming_store(aligned + 1, (uniform T)99);
     memory_barrier();
     EXPECT(streaming_load(aligned) == (T)(programIndex == 1 ? 99 : programIndex));
-    EXPECT(streaming_load_uniform(aligned + 2) == (uniform T)2);
+    EXPECT(streams_in_as<T>(aligned + 2, HIDDEN(T, 2)));
 }
 
 static void blocks() {
