@@ -143,6 +143,11 @@ func (p *parser) namedDeclarator() *Declarator {
 }
 
 func (p *parser) declarator() *Declarator {
+	// Most declarators are a bare name, for which the rule is needlessly slow.
+	if next := p.ahead(1).Value; p.atIdent() && !p.at("operator") && (next == "," || next == ")" || next == ";" || next == "=") {
+		name := p.ident()
+		return &Declarator{Range: name.Range, Name: name}
+	}
 	p.nest()
 	start := p.index()
 	r := match[declaratorRule](p)

@@ -90,7 +90,10 @@ func expressions[E Expr](captured []E) []Expr {
 func (p *parser) specifiers() *Specifiers {
 	p.nest()
 	start := p.index()
-	r := match[specifiersRule](p)
+	r := p.plainSpecifiers()
+	if r == nil {
+		r = match[specifiersRule](p)
+	}
 	s := &Specifiers{Range: p.since(start), Basic: r.Basic, VectorLen: r.VectorLen}
 	for _, m := range append(r.Before, r.After...) {
 		s.Qualifiers |= p.qualifiers(m.Words)
@@ -119,6 +122,29 @@ func (p *parser) specifiers() *Specifiers {
 	}
 	p.depth--
 	return s
+}
+
+// plainSpecifiers reads specifiers that are just qualifiers and a type's name,
+// or returns nil. Nearly all are, and the full rule is slow.
+func (p *parser) plainSpecifiers() *specifiersRule {
+	n := 0
+	for p.ahead(n).Type == qualifierToken {
+		n++
+	}
+	name, next := p.ahead(n), p.ahead(n+1)
+	isNamed := name.Type == identToken && next.Type == identToken && p.isType(name.Value)
+	if !isNamed && (name.Type != basicToken || next.Type != identToken && next.Type != punctToken || next.Value == "<") {
+		return nil
+	}
+	first := p.lex.RawCursor()
+	r := &specifiersRule{Before: []*modifierRule{{Words: p.lex.Range(first, first+lexer.RawCursor(n))}}}
+	p.skipTo(name.Pos.Offset)
+	if isNamed {
+		r.Named = p.ident()
+	} else {
+		r.Basic, _ = p.take()
+	}
+	return r
 }
 
 // qualifiers reads a run of qualifiers, in which a linkage may follow "extern".
