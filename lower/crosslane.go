@@ -51,7 +51,7 @@ func (f *function) shuffle(v *spmdcfg.Value) llvmir.Value {
 		sources[i] = f.toMemory(f.vector(v.Args[i]))
 	}
 	x, from := f.Concat(sources), v.Args[last]
-	if picks, ok := from.ConstantLanes(f.lanes); ok {
+	if picks, ok := v.ConstantLanes(f.lanes); ok {
 		return f.Shuffle(x, f.lanes, func(lane int) int { return int(picks[lane]) & (x.Type.Lanes - 1) })
 	}
 	index := f.vector(from)

@@ -13,7 +13,7 @@ import (
 func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 	elem, addr, index := memoryType(v.Type), f.scalar(v.Args[0]), f.vector(v.Args[1])
 	table := elem.Vector(int(v.Int))
-	if picks, ok := v.Args[1].ConstantLanes(f.lanes); ok && v.Has(spmdcfg.Private) {
+	if picks, ok := v.ConstantLanes(f.lanes); ok && v.Has(spmdcfg.Private) {
 		return f.Shuffle(f.Load(table, addr, 1), f.lanes, func(lane int) int { return int(min(uint64(picks[lane]), uint64(v.Int-1))) })
 	}
 	if v.Has(spmdcfg.Private) {

@@ -15,12 +15,25 @@ func (v *Value) Speculable() bool {
 	return divisor.Op == OpConst && divisor.Int != 0 && divisor.Int != -1
 }
 
-// ConstantLanes returns v in each lane of a gang, if it depends only on the lane's number.
+// Gangs is how many gangs run side by side where v is. It needs Analyze.
+func (v *Value) Gangs() int64 {
+	gangs := int64(1)
+	for r := v.Parent; r != nil && r.Owner != nil; r = r.Outer() {
+		if r.Owner.Op == OpForeach {
+			gangs *= max(r.Owner.Int, 1)
+		}
+	}
+	return gangs
+}
+
+// ConstantLanes returns v's last operand in each of v's lanes, if it depends only on the lane's number.
 func (v *Value) ConstantLanes(width int) ([]int64, bool) {
+	// A lane number from outside a widened foreach starts again for each gang.
+	isLane := func(x *Value) bool { return x.Op == OpLane && x.Gangs() == v.Gangs() }
 	lanes := make([]int64, width)
 	for lane := range lanes {
 		var ok bool
-		if lanes[lane], ok = v.evaluate(func(x *Value) bool { return x.Op == OpLane }, int64(lane), evaluationDepth); !ok {
+		if lanes[lane], ok = v.Args[len(v.Args)-1].evaluate(isLane, int64(lane), evaluationDepth); !ok {
 			return nil, false
 		}
 	}

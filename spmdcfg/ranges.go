@@ -52,7 +52,7 @@ func (rs *Ranges) Of(v *Value) Range {
 func (rs *Ranges) Exact(v *Value) (Range, bool) {
 	switch v.Op {
 	case OpLane:
-		return Range{0, 63}, true
+		return Range{0, 64*v.Gangs() - 1}, true
 	case OpParam:
 		return rs.param(v)
 	case OpResult:

@@ -42,15 +42,7 @@ func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
 }
 
 // lanesAt is the number of lanes that v runs for.
-func (o *optimiser) lanesAt(v *spmdcfg.Value) int64 {
-	lanes := int64(o.module.Width)
-	for r := v.Parent; r.Owner != nil; r = r.Outer() {
-		if r.Owner.Op == spmdcfg.OpForeach {
-			lanes *= max(r.Owner.Int, 1)
-		}
-	}
-	return lanes
-}
+func (o *optimiser) lanesAt(v *spmdcfg.Value) int64 { return int64(o.module.Width) * v.Gangs() }
 
 // risesByOne reports whether v is the lane number plus an offset, bent only by
 // operations that never make it rise faster.

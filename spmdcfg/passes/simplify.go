@@ -120,7 +120,8 @@ func (s *simplifier) add(v *spmdcfg.Value) *spmdcfg.Value {
 	}
 	v.Shape = v.InferShape()
 	if key, ok := keyOf(v); ok && (v.Op.Is(spmdcfg.Elementwise) || v.Op.Is(spmdcfg.SeesInactive) && v.Op != spmdcfg.OpCall) {
-		if v.Op.Is(spmdcfg.MayTrap) { // computed only for the lanes that were active
+		// One that may trap is computed only for the active lanes, and a widened foreach has more lanes.
+		if v.Op.Is(spmdcfg.MayTrap) || !v.Shape.Uniform() && s.at.lifted != nil && s.at.lifted.Int > 1 {
 			key.args[len(key.args)-1] = s.at.lifted
 		}
 		if same := s.available[key]; same != nil {
