@@ -61,30 +61,65 @@ static void fill(Reference *reference, const float *x, double *want) {
     }
 }
 
+// Consecutive floats and their reference. Each want is also kept as the bits of
+// the float next to it on the side of zero, and a fraction of an ULP beyond that.
+typedef struct {
+    uint32_t start;
+    float x[BATCH];
+    double want[BATCH];
+    uint32_t floor[BATCH];
+    float beyond[BATCH];
+} Batch;
+
+static inline uint32_t bits_of(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof x);
+    return bits;
+}
+
+static void prepare(Batch *batch, Reference *reference) {
+    for (uint32_t i = 0; i < BATCH; i++)
+        memcpy(batch->x + i, &(uint32_t){batch->start + i}, sizeof(float));
+    for (int i = 0; i < BATCH; i += BLOCK)
+        fill(reference, batch->x + i, batch->want + i);
+    for (int i = 0; i < BATCH; i++) {
+        // Scaled so that float's subnormals are double's, the bits are the two side by side.
+        double size = fabs(batch->want[i]), scaled = (size > 0x1p128 ? 0x1p128 : size) * 0x1p-896;
+        uint64_t bits;
+        memcpy(&bits, &scaled, sizeof scaled);
+        batch->floor[i] = (uint32_t)(bits >> 29) | (bits_of(batch->want[i]) & 0x80000000);
+        batch->beyond[i] = (int32_t)((uint32_t)bits & 0x1fffffff) * 0x1p-29f;
+    }
+}
+
 typedef struct {
     Kernel *kernel;
     double worst;
     uint32_t where;
 } Subject;
 
-static void measure(Subject *subject, uint32_t start, const float *x, const double *want, int flushes) {
+static void measure(Subject *subject, const Batch *batch, int flushes) {
     static float got[BATCH];
+    const float *x = batch->x;
+    const double *want = batch->want;
     subject->kernel(x, x, got, BATCH);
 
-    // Results that are plainly no worse than the worst so far need no closer look.
+    // Counting floats is quicker than ulps. A batch gets a closer look only if the count,
+    // doubled where it spans a power of two, exceeds the worst so far.
     int doubtful = 0;
+    float worst = subject->worst;
     for (int i = 0; i < BATCH; i++) {
-        double a = got[i], b = want[i];
-        int close = (fabs(a - b) <= subject->worst * ulp(b, format)) & (fabs(b) <= FLT_MAX) & (a * b > 0);
-        double rounded = (float)b;
-        int same = (a == rounded) & ((a == 0) | (fabs(a) > FLT_MAX)) & (copysign(1, a) == copysign(1, b));
-        doubtful |= !(close | same | ((a != a) & (b != b)));
+        uint32_t a = bits_of(got[i]), b = batch->floor[i];
+        float steps = (int32_t)(a - b), error = fabsf(((a ^ b) >> 23 ? 2 * steps : steps) - batch->beyond[i]);
+        int got_nan = got[i] != got[i], want_nan = (b & 0x7fffffff) > 0x7f800000;
+        int misses_overflow = ((b & 0x7fffffff) == 0x7f800000) & (a != b);
+        doubtful |= (got_nan != want_nan) | (!want_nan & ((error > worst) | misses_overflow));
     }
     for (int i = 0; doubtful && i < BATCH; i++) {
         double error = ulps(got[i], want[i], 0, format);
         if (error > subject->worst && !(flushes && flushable(x[i], want[i], format))) {
             subject->worst = error;
-            subject->where = start + i;
+            subject->where = batch->start + i;
         }
     }
 }
@@ -102,15 +137,12 @@ int main(int argc, char **argv) {
     for (int i = 0; i < count; i++)
         subjects[i].kernel = load_kernel(argv[4 + i], symbol);
 
-    static float x[BATCH];
-    static double want[BATCH];
+    static Batch batch;
     for (uint64_t start = 0; start < 1ull << 32; start += BATCH * stride) {
-        for (uint32_t i = 0; i < BATCH; i++)
-            memcpy(x + i, &(uint32_t){(uint32_t)start + i}, sizeof(float));
-        for (int i = 0; i < BATCH; i += BLOCK)
-            fill(reference, x + i, want + i);
+        batch.start = start;
+        prepare(&batch, reference);
         for (int i = 0; i < count; i++)
-            measure(subjects + i, start, x, want, flushes);
+            measure(subjects + i, &batch, flushes);
     }
     for (int i = 0; i < count; i++)
         printf("%g %u\n", subjects[i].worst, subjects[i].where);
