@@ -21,17 +21,20 @@ func (f *function) foreach(v *spmdcfg.Value) {
 	}
 	start, end := f.index(v.Args[0]), f.index(v.Args[1])
 	f.when(f.Compare("icmp slt", start, end), llvmir.Even, func() {
-		if v.Has(spmdcfg.Once) {
+		lastWhole := f.Binary("sub nsw", end, i64(int64(f.lanes)))
+		switch {
+		case v.Has(spmdcfg.Once):
 			f.foreachStep(v, carried, start, end)
-			return
+		case v.Has(spmdcfg.Overlap):
+			f.repeat(f.Overloaded("llvm.smin", start, lastWhole), func(first llvmir.Value) (next, again llvmir.Value) {
+				if next = f.foreachSteps(v, carried, first, "icmp sle", lastWhole); f.Block != nil {
+					again = f.Compare("icmp slt", next, end)
+				}
+				return lastWhole, again
+			})
+		default:
+			f.foreachSteps(v, carried, start, "icmp slt", end)
 		}
-		f.repeat(start, func(first llvmir.Value) (next, again llvmir.Value) {
-			if f.foreachStep(v, carried, first, end); f.Block != nil {
-				next = f.Binary("add nsw", first, i64(int64(f.lanes)))
-				again = f.Compare("icmp slt", next, end)
-			}
-			return next, again
-		})
 	})
 	for i, result := range v.Results {
 		f.values[result.ID] = f.get(carried[i])
@@ -40,6 +43,18 @@ func (f *function) foreach(v *spmdcfg.Value) {
 		}
 	}
 	f.mask, f.lanes, f.maskBits = entry, lanes, maskBits
+}
+
+// foreachSteps runs one step from start, and more while the next compares with limit. It returns the next.
+func (f *function) foreachSteps(v *spmdcfg.Value, carried []*variable, start llvmir.Value, compare string, limit llvmir.Value) (next llvmir.Value) {
+	f.repeat(start, func(first llvmir.Value) (_, again llvmir.Value) {
+		if f.foreachStep(v, carried, first, limit); f.Block != nil {
+			next = f.Binary("add nsw", first, i64(int64(f.lanes)))
+			again = f.Compare(compare, next, limit)
+		}
+		return next, again
+	})
+	return next
 }
 
 // startAccumulator leaves the initial value to the first gang alone.

@@ -53,7 +53,7 @@ func (f *function) gatherInLoop(elem llvmir.Type, s scattered) llvmir.Value {
 	t, indexType := elem.Vector(f.lanes), s.index.Type.Elem()
 	indices, result := f.spill(s.index), f.spill(llvmir.Zero(t))
 	f.forEachActive(func(lane llvmir.Value) {
-		s.index = f.Load(indexType, f.Index(indices, lane, sizeOf(indexType)), 0)
+		s.index = f.spilledLane(indexType, indices, lane)
 		f.Store(f.Load(elem, f.pointers(s), 1), f.Index(result, lane, sizeOf(elem)), 0)
 	})
 	return f.Load(t, result, 0)
@@ -163,6 +163,10 @@ func (f *function) scatterRows(a access, columns []llvmir.Value) {
 		f.Intrinsic(llvmir.Void, "llvm.masked.scatter"+x.Type.Suffix()+pointers.Type.Suffix(), x, pointers, i32(1), f.bits(f.active()))
 		return
 	}
+	if f.mask.partial {
+		f.scatterInLoop(s, columns)
+		return
+	}
 	f.ifActive(func() {
 		if f.mask.on != nil {
 			last := f.lastActive()
@@ -173,6 +177,24 @@ func (f *function) scatterRows(a access, columns []llvmir.Value) {
 		}
 		f.storeEachRow(a, f.laneAddresses(s), columns)
 	})
+}
+
+// scatterInLoop takes little code, and time only for the active lanes.
+func (f *function) scatterInLoop(s scattered, columns []llvmir.Value) {
+	indices, indexType, elem := f.spill(s.index), s.index.Type.Elem(), columns[0].Type.Elem()
+	for i, column := range columns {
+		columns[i] = f.spill(column)
+	}
+	f.forEachActive(func(lane llvmir.Value) {
+		s.index = f.spilledLane(indexType, indices, lane)
+		for i, column := range columns {
+			f.Store(f.spilledLane(elem, column, lane), f.Offset(f.pointers(s), int64(i)*sizeOf(elem)), 1)
+		}
+	})
+}
+
+func (f *function) spilledLane(elem llvmir.Type, buffer, lane llvmir.Value) llvmir.Value {
+	return f.Load(elem, f.Index(buffer, lane, sizeOf(elem)), 0)
 }
 
 func (f *function) storeEachRow(a access, address func(lane int) llvmir.Value, columns []llvmir.Value) {

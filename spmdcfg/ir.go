@@ -102,6 +102,9 @@ const (
 	Varying
 	// Full (foreach): the range is a whole number of steps, so no lane is ever inactive.
 	Full
+	// Overlap (full foreach): the range may end part-way through a step, which
+	// is then moved back over indices that have run already.
+	Overlap
 	// Once (foreach): the range is at most one step.
 	Once
 	// Ragged (foreach): it only mops up after a wider loop, and is not worth an unmasked copy.
@@ -117,7 +120,7 @@ const (
 // FlagNames spells the flags, lowest bit first.
 var FlagNames = [...]string{
 	"nowrap", "contract", "lanewise", "whole", "streaming", "coherent", "taken", "unlikely",
-	"predthen", "predelse", "varying", "full", "once", "ragged", "private", "onegang",
+	"predthen", "predelse", "varying", "full", "overlap", "once", "ragged", "private", "onegang",
 }
 
 // Has reports whether v has any of the flags.

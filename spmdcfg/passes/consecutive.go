@@ -19,7 +19,7 @@ func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
 			return v
 		}
 		form := spmdcfg.Linearize(v.Args[0])
-		varying := slices.DeleteFunc(slices.Clone(form.Terms), func(t spmdcfg.Term) bool { return t.Value.Shape.Uniform() })
+		varying := varyingTerms(form)
 		if !form.Root.Shape.Uniform() || len(varying) != 1 || !risesByOne(varying[0].Value) || varying[0].Value.Type != spmdcfg.I32 {
 			return v
 		}

@@ -298,6 +298,8 @@ func (s *simplifier) foldInteger(v, x, y *spmdcfg.Value) *spmdcfg.Value {
 		return s.fn.Const(v.Type, 0)
 	case x == y && (op == spmdcfg.OpAnd || op == spmdcfg.OpOr || spmdcfg.OpSMin <= op && op <= spmdcfg.OpUMax):
 		return x
+	case op == spmdcfg.OpAnd && v.Type == spmdcfg.Bool && !v.Shape.Uniform():
+		return s.foldInterval(x, y)
 	case op == spmdcfg.OpSMin || op == spmdcfg.OpSMax:
 		a, b := s.ranges.Of(x), s.ranges.Of(y)
 		if a.Max <= b.Min || b.Max <= a.Min {
@@ -308,4 +310,19 @@ func (s *simplifier) foldInteger(v, x, y *spmdcfg.Value) *spmdcfg.Value {
 		}
 	}
 	return nil
+}
+
+// foldInterval turns a <= x && x <= b, for constants a and b, into one signed
+// comparison of x with an offset. An i32 is left alone, as narrowing may yet want its range.
+func (s *simplifier) foldInterval(above, below *spmdcfg.Value) *spmdcfg.Value {
+	if above.Op != below.Op || above.Op != spmdcfg.OpSLe && above.Op != spmdcfg.OpULe {
+		return nil
+	}
+	low, x, high := above.Args[0], above.Args[1], below.Args[1]
+	if x != below.Args[0] || low.Op != spmdcfg.OpConst || high.Op != spmdcfg.OpConst || x.Type > spmdcfg.I16 || low.Int < 0 || high.Int < low.Int {
+		return nil
+	}
+	least := spmdcfg.FullRange(x.Type).Min
+	shifted := s.emit(spmdcfg.OpAdd, x.Type, 0, x, s.fn.Const(x.Type, least-low.Int))
+	return s.emit(spmdcfg.OpSLe, spmdcfg.Bool, 0, shifted, s.fn.Const(x.Type, least+high.Int-low.Int))
 }

@@ -18,13 +18,13 @@ const (
 
 // chooseGangs picks how many gangs of an independent foreach to run side by side.
 //
-// Four registers of the commonest type hide most latencies, and fewer lanes than
-// that leave narrow types' registers part empty. There are fewer if what a loop
+// Four registers of the commonest type hide most latencies; two do for bytes and
+// shorts, where more would leave long remainders. There are fewer if what a loop
 // carries would not stay in registers, since spilling that costs more than waiting.
 func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	body, width := loop.Body(), int64(o.module.Width)
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
-	gangs := 4 * registerLanes / width
+	gangs := max(4*min(registerLanes, int64(o.Target.VectorBits/32)), 2*registerLanes) / width
 	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
 	if len(inner) == 0 && o.regionCost(body) > busyCost {
 		gangs /= 2

@@ -69,7 +69,7 @@ func usesSharedLanes(v *spmdcfg.Value) bool {
 
 func (in *independence) observesByAccess(v *spmdcfg.Value) string {
 	root, writes := v.Args[0].Root(), v.Op.Is(spmdcfg.WritesMemory)
-	local := root.Op == spmdcfg.OpSlot && definedIn(root, in.loop.Body())
+	local := isLocal(root, in.loop.Body())
 	switch {
 	case local && v.Has(spmdcfg.Lanewise) != in.slots[root].accesses[0].Has(spmdcfg.Lanewise):
 		return "a local variable has both uniform and varying parts"
@@ -81,6 +81,11 @@ func (in *independence) observesByAccess(v *spmdcfg.Value) string {
 		return "it stores to uniform memory once for each gang"
 	}
 	return ""
+}
+
+// isLocal reports whether root is a variable declared in a region.
+func isLocal(root *spmdcfg.Value, r *spmdcfg.Region) bool {
+	return root.Op == spmdcfg.OpSlot && definedIn(root, r)
 }
 
 // underDivergence reports whether a divergent construct lies between v and a region around it.
@@ -103,7 +108,7 @@ const maxRunTimeTests = 8
 func (in *independence) findDependence() *obstacle {
 	body := in.loop.Body()
 	accesses := collect(body, func(v *spmdcfg.Value) bool {
-		return in.readsMemory(v) && v.Op == spmdcfg.OpCall || isAccess(v) && !(v.Args[0].Root().Op == spmdcfg.OpSlot && definedIn(v.Args[0].Root(), body))
+		return in.readsMemory(v) && v.Op == spmdcfg.OpCall || isAccess(v) && !isLocal(v.Args[0].Root(), body)
 	})
 	for i, store := range accesses {
 		if !in.writesMemory(store) {

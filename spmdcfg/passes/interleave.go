@@ -33,10 +33,17 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 		} else if plan.gangs = o.chooseGangs(v); plan.gangs > 1 {
 			o.remarkf(fn, v, "runs %d gangs side by side", plan.gangs)
 			plans[v] = plan
+			if !v.Has(spmdcfg.Full) {
+				plan.arrays, plan.overlaps = plan.canRepeat()
+			}
 		}
 	})
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if plan := plans[v]; plan != nil {
+		switch plan := plans[v]; {
+		case plan == nil:
+		case plan.overlaps:
+			plan.applyOverlapping(e, plan.arrays)
+		default:
 			plan.apply(e)
 		}
 		return v
@@ -48,6 +55,8 @@ type interleaving struct {
 	gangs      int64
 	reductions []spmdcfg.Op            // for each carried parameter; OpInvalid if it is serial
 	serial     map[*spmdcfg.Value]bool // the values that run gang after gang
+	overlaps   bool                    // iterations may run twice, if arrays are different
+	arrays     [][2]*spmdcfg.Value
 }
 
 func (plan *interleaving) classifyCarried(users flow, arriving map[*spmdcfg.Value][]*spmdcfg.Region) *obstacle {
@@ -91,7 +100,7 @@ func (plan *interleaving) apply(e *editor) {
 	plan.peelWide(e, upTo(safe, wholeSteps(e, loop, lanes)), spmdcfg.Full)
 	if loop.Body().Any(repeats) && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody {
 		// Each narrow step would take about as long as a wide one.
-		left := e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], loop.Args[0]), loop.Args[0])
+		left := rangeLength(e, loop)
 		plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, 2*width), left)), loop.Args[1]), spmdcfg.Once)
 	}
 	if len(plan.apart) == 0 && sizeOf(loop.Body()) > 2*smallBody {

@@ -31,9 +31,12 @@ func (o *optimiser) splitTails(fn *spmdcfg.Func) {
 
 // wholeSteps is where the last whole step of some lanes through a foreach's range ends.
 func wholeSteps(e *editor, loop *spmdcfg.Value, lanes int64) *spmdcfg.Value {
-	start := loop.Args[0]
-	count := e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], start), start)
-	return e.binary(spmdcfg.OpAdd, start, e.immediate(spmdcfg.OpAnd, count, -lanes))
+	return e.binary(spmdcfg.OpAdd, loop.Args[0], e.immediate(spmdcfg.OpAnd, rangeLength(e, loop), -lanes))
+}
+
+// rangeLength is the number of indices in a foreach's range, unsigned.
+func rangeLength(e *editor, loop *spmdcfg.Value) *spmdcfg.Value {
+	return e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], loop.Args[0]), loop.Args[0])
 }
 
 // peel adds a copy of a foreach for its range up to middle, and leaves it the rest.

@@ -38,12 +38,24 @@ type window struct {
 	index  *spmdcfg.Value // of the foreach
 }
 
+// varyingTerms are the terms of a form that are not uniform.
+func varyingTerms(form spmdcfg.Linear) []spmdcfg.Term {
+	return slices.DeleteFunc(slices.Clone(form.Terms), func(t spmdcfg.Term) bool { return t.Value.Shape.Uniform() })
+}
+
+// matches reports whether v is a gather whose lanes fall in a pattern.
+func (w *window) matches(v *spmdcfg.Value) bool {
+	form := spmdcfg.Linearize(v.Args[0])
+	irregular := func(t spmdcfg.Term) bool { return t.Coef%v.Type.Size() != 0 || !w.repeats(t.Value) }
+	return v.Args[0].Shape.Varying && form.Root.Shape.Uniform() && !slices.ContainsFunc(varyingTerms(form), irregular) && w.index != nil
+}
+
 func (w *window) load(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-	form, size := spmdcfg.Linearize(v.Args[0]), v.Type.Size()
-	pattern := slices.DeleteFunc(slices.Clone(form.Terms), func(t spmdcfg.Term) bool { return t.Value.Shape.Uniform() })
-	if !form.Root.Shape.Uniform() || slices.ContainsFunc(pattern, func(t spmdcfg.Term) bool { return t.Coef%size != 0 || !w.repeats(t.Value) }) || w.index == nil {
+	if !w.matches(v) || w.index.Owner.Has(spmdcfg.Overlap) {
 		return nil
 	}
+	form, size := spmdcfg.Linearize(v.Args[0]), v.Type.Size()
+	pattern := varyingTerms(form)
 	phase, ok := residue(w.index.Owner.Args[0], w.lanes)
 	offsets := make([]int64, w.lanes)
 	for lane := range offsets {

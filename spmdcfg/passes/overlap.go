@@ -1,0 +1,77 @@
+package passes
+
+import (
+	"slices"
+
+	"spmdc/spmdcfg"
+)
+
+// canRepeat reports whether running an iteration of an independent foreach a
+// second time, in another lane, is harmless. The loop can then finish with one
+// unmasked step that overlaps the one before, instead of a masked tail.
+//
+// That holds if it carries nothing and reads nothing that it writes. The pairs
+// of pointers returned must also point at different arrays; see differentArrays.
+func (in *independence) canRepeat() (pairs [][2]*spmdcfg.Value, ok bool) {
+	body := in.loop.Body()
+	ok = len(in.loop.Results) == 0 && len(in.apart) == 0
+	forEachUse(body, func(used, _ *spmdcfg.Value) { ok = ok && (used.Shape.Uniform() || definedIn(used, body)) })
+	shared := collect(body, func(v *spmdcfg.Value) bool { return isAccess(v) && !isLocal(v.Args[0].Root(), body) })
+	for _, load := range slices.DeleteFunc(slices.Clone(shared), in.writesMemory) {
+		ok = ok && !load.Has(spmdcfg.Lanewise) && !(&window{lanes: maxLanes, ranges: spmdcfg.NewRanges()}).matches(load)
+		for _, store := range shared {
+			if !in.writesMemory(store) || in.isHidden(load.Args[0].Root()) && load.Args[0].Root() != store.Args[0].Root() {
+				continue
+			}
+			pair := [2]*spmdcfg.Value{store.Args[0].Root(), load.Args[0].Root()}
+			ok = ok && pair[0] != pair[1] && isNamedArray(pair[0]) && isNamedArray(pair[1])
+			if !slices.Contains(pairs, pair) {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs, ok && len(pairs) <= maxRunTimeTests
+}
+
+func isNamedArray(root *spmdcfg.Value) bool { return isPointerParam(root) || root.ObjectSize() > 0 }
+
+// differentArrays adds the run-time test that no pair is one array, used in
+// place. It asks for more than unequal pointers, so that an array and a small
+// offset into it also count as one.
+func (in *independence) differentArrays(e *editor, pairs [][2]*spmdcfg.Value, count *spmdcfg.Value) *spmdcfg.Value {
+	different := e.Const(spmdcfg.Bool, 1)
+	for _, pair := range pairs {
+		x, y := e.op(spmdcfg.OpBitcast, spmdcfg.I64, pair[0]), e.op(spmdcfg.OpBitcast, spmdcfg.I64, pair[1])
+		var stride int64 = 1
+		for _, store := range collect(in.loop.Body(), in.writesMemory) {
+			if s := store.Args[0].Shape.Stride; store.Args[0].Root() == pair[0] {
+				stride = max(stride, s, -s)
+			}
+		}
+		reach := e.immediate(spmdcfg.OpMul, e.op(spmdcfg.OpZExt, spmdcfg.I64, count), stride)
+		far := e.binary(spmdcfg.OpULe, reach, e.op(spmdcfg.OpAbs, spmdcfg.I64, e.binary(spmdcfg.OpSub, x, y)))
+		different = e.binary(spmdcfg.OpAnd, different, far)
+	}
+	return different
+}
+
+// applyOverlapping adds a wide and a narrow unmasked loop before the original,
+// which is left with only a range shorter than a gang, or the tail of one used in place.
+func (plan *interleaving) applyOverlapping(e *editor, pairs [][2]*spmdcfg.Value) {
+	loop, width := plan.loop, int64(plan.module.Width)
+	lanes, end, count := plan.gangs*width, loop.Args[1], rangeLength(e, loop)
+	different := plan.differentArrays(e, pairs, count)
+	fills := func(lanes int64) *spmdcfg.Value {
+		return e.binary(spmdcfg.OpAnd, different, e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, lanes), count))
+	}
+	choose := func(cond, x, y *spmdcfg.Value) *spmdcfg.Value { return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, x, y) }
+	muchLeft := e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, max(width, lanes/4)), e.immediate(spmdcfg.OpAnd, count, lanes-1))
+	plan.peelWide(e, choose(e.binary(spmdcfg.OpAnd, fills(lanes), muchLeft), end, wholeSteps(e, loop, lanes)), spmdcfg.Full|spmdcfg.Overlap)
+	if sizeOf(loop.Body()) > 2*smallBody {
+		loop.Flags |= spmdcfg.Ragged
+		return
+	}
+	narrow := peel(e, newCloner(e.Func), loop, choose(fills(width), end, wholeSteps(e, loop, width)))
+	narrow.Flags |= spmdcfg.Full | spmdcfg.Overlap
+	loop.Flags |= spmdcfg.Once
+}
