@@ -66,6 +66,11 @@ func (j *job) goOptions() (gopkg.Options, error) {
 	if opts.Package = cmp.Or(j.goPackage, filepath.Base(folder)); !token.IsIdentifier(opts.Package) || opts.Package == "_" {
 		return opts, fmt.Errorf("%q cannot be the name of a Go package; choose one with --go-package", opts.Package)
 	}
+	if j.has("reset-ftz-daz") {
+		return opts, errors.New("--opt=reset-ftz-daz does not go with --emit-go: a panic would leave Go flushing subnormals")
+	}
+	// Until variables are in registers, the checks cannot tell which slice a pointer belongs to.
+	j.level = max(j.level, 1)
 	// A Go package has nobody to bring it a task runtime.
 	if j.taskRuntime = "builtin"; !opts.Cgo {
 		j.taskRuntime = "external"

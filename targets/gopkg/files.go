@@ -125,7 +125,7 @@ const maxAlign = 2048
 func (a *arch) link() error {
 	a.Kernels = make([]linked, len(a.Package.Functions))
 	for _, v := range a.Variants {
-		object, err := block.Open(v.Object, uint64(v.stackAlign))
+		object, err := block.Open(v.Object)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,8 @@
 package gopkg
 
 import (
+	"strings"
+
 	"spmdc/frontend/source"
 	"spmdc/spmdcfg"
 )
@@ -146,7 +148,7 @@ func (in *inspector) call(v *spmdcfg.Value, callee *spmdcfg.Func) {
 		in.refuse(v.Pos, "the recursive call of '"+callee.SourceName+"'")
 	case callee.Body != nil:
 		in.function(callee)
-	case callee.Sig.Convention == spmdcfg.Intrinsic:
+	case strings.HasPrefix(callee.Name, "llvm."), strings.HasPrefix(callee.Name, "spmdc."): // LLVM or lowering defines these
 	case keywords[callee.Name] != "":
 		in.refuse(v.Pos, "'"+keywords[callee.Name]+"'")
 	case fromLibrary:

@@ -52,7 +52,6 @@ type Variant struct {
 	diagnostics *source.Diagnostics
 	kernels     []*kernel
 	blame       map[any]site
-	stackAlign  int64
 }
 
 // NewVariant starts the variant for a target. What a Go package cannot do is reported to diagnostics.
@@ -82,7 +81,11 @@ func (v *Variant) Prepare(m *spmdcfg.Module) {
 		if fn.Export != nil && fn.Body != nil {
 			v.kernels = append(v.kernels, v.newKernel(fn))
 			// The C entry point is one call, and the checks need to see its parameters in use.
-			fn.Body.Values[0].Callee().Inline = spmdcfg.InlineAlways
+			for _, call := range fn.Body.Values {
+				if callee := calleeOf(call); callee != nil {
+					callee.Inline = spmdcfg.InlineAlways
+				}
+			}
 		} else if fn.Body != nil {
 			fn.Internal = true
 		}
@@ -140,7 +143,6 @@ func (v *Variant) Finish(m *spmdcfg.Module) {
 		m.Funcs = append(m.Funcs, k.entry)
 	}
 	guard.Expand(m)
-	v.stackAlign = widestAlignment(m)
 }
 
 // where spells a place without its folder, so that the output is the same from anywhere.
@@ -150,20 +152,4 @@ func (v *Variant) where(pos source.Pos) string {
 		return filepath.Base(v.opts.Source)
 	}
 	return fmt.Sprintf("%s:%d", filepath.Base(at.File), at.Line)
-}
-
-// widestAlignment bounds the alignment of the module's stack frames.
-func widestAlignment(m *spmdcfg.Module) int64 {
-	widest := int64(256) // LLVM may align a spilled gang, widened, to its whole size
-	for _, fn := range m.Funcs {
-		if fn.Body == nil {
-			continue
-		}
-		fn.Body.Walk(func(v *spmdcfg.Value) {
-			if slot, ok := v.Aux.(*spmdcfg.Slot); ok {
-				widest = max(widest, slot.Align)
-			}
-		})
-	}
-	return widest
 }

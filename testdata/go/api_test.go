@@ -30,6 +30,9 @@ func TestResults(t *testing.T) {
 				t.Errorf("exp(%v) = %v", x[i], out[i])
 			}
 		}
+		streamed, unaligned := output(t, 65)[1:], count[int32](65)[1:]
+		kernels.Stream(streamed, unaligned)
+		wantSlice(t, streamed, unaligned...)
 		halves := []kernels.Float16{0x3c00, 0xc000, 0x4200}
 		kernels.Halve(halves, 3)
 		wantSlice(t, halves, 0x3800, 0xbc00, 0x3e00)

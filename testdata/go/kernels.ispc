@@ -18,6 +18,11 @@ export void exponential(uniform double out[], const uniform double x[], uniform 
         out[i] = exp(x[i]);
 }
 
+export void stream(uniform int out[], const uniform int x[]) {
+    for (uniform int i = 0; i < 64; i += programCount)
+        streaming_store(out + i, streaming_load(x + i));
+}
+
 // Types and names.
 
 enum Blend { BLEND_ADD, BLEND_SCALE = 5 };

@@ -32,8 +32,8 @@ type Object struct {
 	frames      map[int]uint64       // by the section of the function
 }
 
-// Open reads an object in which no function aligns its stack to more than stackAlign.
-func Open(data []byte, stackAlign uint64) (*Object, error) {
+// Open reads an object.
+func Open(data []byte) (*Object, error) {
 	file, err := elf.NewFile(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
@@ -63,12 +63,19 @@ func Open(data []byte, stackAlign uint64) (*Object, error) {
 			}
 			o.relocations[int(section.Info)] = list
 		case section.Name == ".stack_sizes":
-			// LLVM's figure leaves out the return address, and the rounding of both the size and the pointer.
 			size, _ := binary.Uvarint(content[8:])
-			o.frames[int(section.Link)] = size + 8 + 2*stackAlign
+			o.frames[int(section.Link)] = paddedFrame(size)
 		}
 	}
 	return o, nil
+}
+
+// paddedFrame adds what LLVM's size of a frame leaves out: a return address, and
+// the rounding of both the size and the pointer when the frame is realigned.
+// The alignment divides the size, with that address on x86-64 and without it on arm64.
+func paddedFrame(size uint64) uint64 {
+	whole := size + 8
+	return whole + 2*max(size&-size, whole&-whole)
 }
 
 // atom is the least that can be linked: a section, or one constant of a pool.

@@ -1,0 +1,119 @@
+// Gobench times kernels that Go calls through spmdc's packages, against plain
+// Go, simd/archsimd and ispc through cgo. Run it from the repository's root, on
+// x86-64 with AVX2:
+//
+//	go run ./cmd/gobench [flags] [kernel...]
+//
+// It fills a module in build/gobench with the program in testdata/race and both
+// compilers' code, and runs that.
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"text/template"
+
+	"github.com/spf13/pflag"
+
+	"spmdc/cmd/internal/toolchain"
+)
+
+const (
+	kernelDir = "testdata/bench/batch0"
+	raceDir   = "cmd/gobench/testdata/race"
+	moduleDir = "build/gobench"
+)
+
+// options are the flags.
+type options struct {
+	target, flags, time, size string
+	spmdc, ispc               string
+	buildOnly                 bool
+}
+
+func main() {
+	var o options
+	pflag.StringVar(&o.target, "target", "avx2-i32x8", "the target for both compilers")
+	pflag.StringVar(&o.flags, "flags", "", "more flags for spmdc, such as --go-unchecked")
+	pflag.StringVar(&o.time, "time", "100ms", "how long to run each version of each kernel")
+	pflag.StringVar(&o.size, "size", "16384", "elements in a call; a multiple of 256")
+	pflag.BoolVar(&o.buildOnly, "build-only", false, "leave the program in "+moduleDir+"/race, without running it")
+	pflag.Parse()
+	log.SetFlags(0)
+	if err := o.run(pflag.Args()); err != nil {
+		log.Fatal("gobench: ", err)
+	}
+}
+
+func (o *options) run(filters []string) (err error) {
+	if err := cmp.Or(os.RemoveAll(moduleDir), os.CopyFS(moduleDir, os.DirFS(raceDir)), copyFile("go.sum")); err != nil {
+		return err
+	}
+	if o.ispc, err = toolchain.FindISPC(); err != nil {
+		return err
+	}
+	if o.spmdc, err = toolchain.BuildSPMDC("build"); err != nil {
+		return err
+	}
+	if err := o.compileAll(); err != nil {
+		return err
+	}
+	if err := inModule("go", "build", "-trimpath", "-o", "race", "."); err != nil || o.buildOnly {
+		return err
+	}
+	return inModule(append([]string{"./race", "-time", o.time, "-size", o.size}, filters...)...)
+}
+
+func copyFile(name string) error {
+	data, err := os.ReadFile(name)
+	return cmp.Or(err, os.WriteFile(filepath.Join(moduleDir, name), data, 0o666))
+}
+
+// inModule runs a command with Go at its best for a processor with AVX2.
+func inModule(args ...string) error {
+	command := exec.Command(args[0], args[1:]...)
+	command.Dir, command.Stdout, command.Stderr = moduleDir, os.Stdout, os.Stderr
+	command.Env = append(os.Environ(), "GOEXPERIMENT=simd", "GOAMD64=v3", "CGO_ENABLED=1", "GOWORK=off")
+	return command.Run()
+}
+
+// compileAll makes a package and an object of each kernel, and the Go file that lists them.
+func (o *options) compileAll() error {
+	paths, err := filepath.Glob(filepath.Join(kernelDir, "*.ispc"))
+	if err != nil || len(paths) == 0 {
+		return errors.Join(err, errors.New("no kernels in "+kernelDir))
+	}
+	var names []string
+	for _, path := range paths {
+		// A name with a dot is another way to write the kernel before it.
+		if name := strings.TrimSuffix(filepath.Base(path), ".ispc"); !strings.Contains(name, ".") {
+			if err := o.compile(path, name, "run"); err != nil {
+				return err
+			}
+			names = append(names, name)
+		}
+	}
+	if err := o.compile(filepath.Join(raceDir, "soft_scale.ispc"), "soft_scale", "soft_scale"); err != nil {
+		return err
+	}
+	list, err := template.ParseFiles(filepath.Join(raceDir, "kernels.go.tmpl"))
+	if err != nil {
+		return err
+	}
+	var text bytes.Buffer
+	return cmp.Or(list.Execute(&text, names), os.WriteFile(filepath.Join(moduleDir, "kernels.go"), text.Bytes(), 0o666))
+}
+
+func (o *options) compile(path, name, function string) error {
+	target, out := "--target="+o.target, filepath.Join(moduleDir, name)
+	_, ours := toolchain.Execute(append([]string{o.spmdc, "--emit-go", target, path, "-o", out}, strings.Fields(o.flags)...)...)
+	_, theirs := toolchain.Execute(o.ispc, "-O2", "--pic", target, fmt.Sprintf("-D%s=ispc_%s", function, name), path, "-o", out+".syso")
+	return errors.Join(ours, theirs)
+}

@@ -1,0 +1,174 @@
+// Race checks that every version of each kernel agrees, and times them in turn.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+	"time"
+	"unsafe"
+
+	"race/soft_scale"
+)
+
+// version is one implementation of a kernel.
+type version func(n int32, f []float32, k []int32, b []uint8, out []float32, bytes []uint8)
+
+type kernel struct {
+	name        string
+	spmdc, ispc version
+}
+
+var (
+	budget = flag.Duration("time", 100*time.Millisecond, "how long to run each version")
+	size   = flag.Int("size", 16384, "elements in a call")
+)
+
+// workload is the arguments of a call.
+type workload struct {
+	f, out   []float32
+	k        []int32
+	b, bytes []uint8
+}
+
+// aligned starts each buffer on a cache line, at its own offset in a page.
+func aligned[T any](n, slot int) []T {
+	s := make([]T, n+8192)
+	skip := int(-uintptr(unsafe.Pointer(&s[0]))%4096+320*uintptr(slot)) / int(unsafe.Sizeof(s[0]))
+	return s[skip : skip+n]
+}
+
+func newWorkload() *workload {
+	n, random := 4**size+65536, rand.New(rand.NewPCG(1, 2))
+	w := &workload{aligned[float32](n, 0), aligned[float32](n, 7), aligned[int32](n, 1), aligned[uint8](n, 2), aligned[uint8](n, 10)}
+	for i := range n {
+		w.f[i], w.k[i], w.b[i] = float32(1+random.IntN(1<<20))/(1<<20), random.Int32N(1<<20), uint8(random.Uint32())
+	}
+	return w
+}
+
+// repeat makes a function that calls v a number of times.
+func (w *workload) repeat(v version) func(int) {
+	return func(calls int) {
+		for range calls {
+			v(int32(*size), w.f, w.k, w.b, w.out, w.bytes)
+		}
+	}
+}
+
+// results is what one call of v writes.
+func (w *workload) results(v version) []float64 {
+	clear(w.out)
+	clear(w.bytes)
+	w.repeat(v)(1)
+	var all []float64
+	for i := range w.out {
+		all = append(all, float64(w.out[i]), float64(w.bytes[i]))
+	}
+	return all
+}
+
+// agree lets one result in a hundred differ, since fusing arithmetic changes where chaotic orbits go.
+func agree(got, want []float64) bool {
+	written, wrong := 0, 0
+	for i := range want {
+		if got[i] != 0 || want[i] != 0 {
+			written++
+		}
+		if !(math.Abs(got[i]-want[i]) <= 1e-4*(math.Abs(want[i])+0.01)) {
+			wrong++
+		}
+	}
+	return written > 0 && wrong <= written/100
+}
+
+// race gives each runner's least time for a call, in nanoseconds, over many short rounds in turn.
+func race(runners ...func(calls int)) []float64 {
+	const round = 200 * time.Microsecond
+	timed := func(run func(int), calls int) time.Duration {
+		start := time.Now()
+		run(calls)
+		return time.Since(start)
+	}
+	calls, best := make([]int, len(runners)), slices.Repeat([]float64{math.Inf(1)}, len(runners))
+	for i, run := range runners {
+		for calls[i] = 1; min(timed(run, calls[i]), timed(run, calls[i])) < round; {
+			calls[i] *= 2
+		}
+	}
+	for end := time.Now().Add(*budget * time.Duration(len(runners))); time.Now().Before(end); {
+		for i, run := range runners {
+			best[i] = min(best[i], float64(timed(run, calls[i]))/float64(calls[i]))
+		}
+	}
+	return best
+}
+
+func main() {
+	flag.Parse()
+	log.SetFlags(0)
+	if *size <= 0 || *size%256 != 0 {
+		log.Fatal("the size must be a multiple of 256")
+	}
+	fmt.Printf("%s, %s, n = %d. Times over spmdc's:\n\n", runtime.Version(), soft_scale.Variant(), *size)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, "kernel\tspmdc, µs\tplain Go\tispc through cgo\tarchsimd\t")
+	w := newWorkload()
+	var logs [2]float64
+	var count float64
+	for _, k := range kernels {
+		if flag.NArg() > 0 && !slices.Contains(flag.Args(), k.name) {
+			continue
+		}
+		times := w.measure(k)
+		fmt.Fprintf(table, "%s\t%.2f\t", k.name, times[0]/1000)
+		for _, t := range times[1:] {
+			fmt.Fprintf(table, "%.2f\t", t/times[0])
+		}
+		if len(times) < 4 {
+			fmt.Fprint(table, "\t")
+		}
+		fmt.Fprintln(table)
+		logs[0], logs[1], count = logs[0]+math.Log(times[1]/times[0]), logs[1]+math.Log(times[2]/times[0]), count+1
+	}
+	fmt.Fprintf(table, "geometric mean\t\t%.2f\t%.2f\t\t\n", math.Exp(logs[0]/count), math.Exp(logs[1]/count))
+	if err := table.Flush(); err != nil {
+		log.Fatal(err)
+	}
+	measureCalls(w)
+}
+
+// measure times spmdc, plain Go, ispc and, if it has a version, archsimd.
+func (w *workload) measure(k kernel) []float64 {
+	if plain[k.name] == nil {
+		log.Fatalf("%s has no version in plain Go", k.name)
+	}
+	var runners []func(int)
+	want := w.results(plain[k.name])
+	for i, v := range []version{k.spmdc, plain[k.name], k.ispc, simd[k.name]} {
+		if v == nil {
+			continue
+		}
+		if !agree(w.results(v), want) {
+			log.Fatalf("%s: %s disagrees with plain Go", k.name, []string{"spmdc", "plain Go", "ispc", "archsimd"}[i])
+		}
+		runners = append(runners, w.repeat(v))
+	}
+	return race(runners...)
+}
+
+func measureCalls(w *workload) {
+	x, out := w.f[:8], w.out[:8]
+	times := race(func(calls int) {
+		for range calls {
+			soft_scale.SoftScale(out, x, 3, int32(len(x)))
+		}
+	}, func(calls int) { softScaleThroughCgo(out, x, calls) })
+	fmt.Printf("\nA call on 8 elements: %.1f ns, and %.1f ns for ispc's code through cgo\n", times[0], times[1])
+}
