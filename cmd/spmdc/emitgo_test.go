@@ -156,8 +156,7 @@ func TestGoChecksLeaveLoops(t *testing.T) {
 		dir := t.TempDir()
 		source := writeFile(t, filepath.Join(dir, "k.ispc"), "export void k(uniform int out[], uniform int x[], uniform int n, uniform int w) {"+body+"}")
 		dumps := spmdc(t, nil, "--emit-go", "--target="+targets.Names()[0], "--dump-after=all", source, "-o", filepath.Join(dir, "k"))
-		checks := regexp.MustCompile(`(?m)^(\s*)check `).FindAllStringSubmatch(dumps, -1)
-		if len(checks) == 0 || slices.ContainsFunc(checks, func(check []string) bool { return check[1] != checks[0][1] }) {
+		if !strings.Contains(dumps, "\n  check[") || regexp.MustCompile(`\n   +check\[`).MatchString(dumps) {
 			t.Errorf("%s has checks in its loops, or none at all", body)
 		}
 	}

@@ -1,7 +1,6 @@
 package gopkg
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,17 +11,22 @@ import (
 // api is what the package shows, as its templates need it. It is the same for every variant.
 type api struct {
 	Types     []string // declarations
+	Asserts   bool     // some of them assert a layout
 	Functions []function
+	MaxSpans  int
 }
 
 // function is the Go function for a kernel.
 type function struct {
 	Name, Doc string
-	Params    string
-	Result    string   // the type, or empty
-	Record    string   // the declaration of the call record's type
-	Fill      []string // statements that fill the record
-	Spans     string   // what a message needs to know of each span
+	Params    string // as declared
+	Args      string // as passed on
+	Result    string // the type, or empty
+	Spans     string // what a message needs to know of each span
+
+	ArgumentSize, RecordSize int64
+	Struct                   string   // declares a type laid out as the arguments are, for cgo
+	Fields                   []string // its fields for the parameters, named as they are
 }
 
 func describe(kernels []*kernel) api {
@@ -34,21 +38,16 @@ func describe(kernels []*kernel) api {
 	w := &typeWriter{names: names, spelled: map[string]string{}}
 	for i, k := range kernels {
 		a.Functions[i].describe(k, w)
+		a.MaxSpans = max(a.MaxSpans, k.spans)
 	}
-	a.Types = w.declarations
+	a.Types, a.Asserts = w.declarations, w.asserts
 	return a
 }
 
 func (f *function) describe(k *kernel, w *typeWriter) {
 	f.Doc = doc(k.source.Doc, f.Name, "kernel", k.fn.SourceName)
-	members := []member{
-		{"call", "spmdCall", 0, guard.SpansOffset, 8},
-		{"spans", fmt.Sprintf("[%d]spmdSpan", k.spans), guard.SpansOffset, int64(k.spans) * guard.SpanSize, 8},
-	}
-	if k.spans == 0 {
-		members = members[:1]
-	}
-	names := newScope("call", "spans", "result", "record")
+	names := newScope("arguments", "result")
+	var members []member
 	var params, spans []string
 	for i, a := range k.arguments {
 		name, spelled := names.claim(local(a.Name)), w.parameter(a.Type)
@@ -57,22 +56,18 @@ func (f *function) describe(k *kernel, w *typeWriter) {
 		} else {
 			params = append(params, name+" "+spelled)
 		}
-		if a.span < 0 {
-			members = append(members, w.member(name, a.Type, a.Offset))
-			f.Fill = append(f.Fill, fmt.Sprintf("record.%[1]s = %[1]s", name))
-			continue
-		}
-		measure, size := "spmdSlice", cmp.Or(a.Type.Elem.Size, 1)
+		members, f.Fields = append(members, member{name, spelled, a.Offset, a.size, a.align}), append(f.Fields, name)
 		if a.Type.Kind == spmdcfg.DataReference {
-			measure, size = "spmdPointer", 0
+			spans = append(spans, fmt.Sprintf("{%q, 0}", name))
+		} else if a.span >= 0 {
+			spans = append(spans, fmt.Sprintf("{%q, %d}", name, a.elementSize()))
 		}
-		f.Fill = append(f.Fill, fmt.Sprintf("record.spans[%d] = %s(%s)", a.span, measure, name))
-		spans = append(spans, fmt.Sprintf("{%q, %d}", name, size))
 	}
 	if k.result != nil {
 		f.Result = w.spell(k.result.Type)
-		members = append(members, w.member("result", k.result.Type, k.result.Offset))
+		members = append(members, member{"result", f.Result, k.result.Offset, k.result.size, k.result.align})
 	}
-	f.Params, f.Spans = strings.Join(params, ", "), strings.Join(spans, ", ")
-	f.Record = declareStruct("spmdRecord"+f.Name, members, k.size)
+	f.Params, f.Args, f.Spans = strings.Join(params, ", "), strings.Join(f.Fields, ", "), strings.Join(spans, ", ")
+	f.ArgumentSize, f.RecordSize = k.size, guard.SpansOffset+int64(k.spans)*guard.SpanSize
+	f.Struct = declareStruct("spmdArguments"+f.Name, members, roundUp(k.size, word))
 }

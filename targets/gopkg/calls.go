@@ -58,10 +58,21 @@ func usesPointers(fn *spmdcfg.Func) bool {
 	return fn.Inline != spmdcfg.InlineNever && (isPointer(fn.Sig.Result) || slices.ContainsFunc(fn.Sig.Params, isPointer))
 }
 
+func addParam(fn *spmdcfg.Func, t spmdcfg.Type) *spmdcfg.Value {
+	param := fn.NewValue(spmdcfg.OpParam, t)
+	fn.Params, fn.Sig.Params = append(fn.Params, param), append(slices.Clip(fn.Sig.Params), spmdcfg.Param{Type: t})
+	return param
+}
+
 // passRecords gives each of the user's functions the call record, and returns their values for it.
-// A kernel takes it as a last parameter. So do the others where all calls are by
-// name; under cgo, they ask for their thread's.
+// A kernel takes it as a last parameter, after the sizes of its spans. So do the
+// others where all calls are by name; under cgo, they ask for their thread's.
 func (v *Variant) passRecords(m *spmdcfg.Module) map[*spmdcfg.Func]*spmdcfg.Value {
+	for _, k := range v.kernels {
+		for range k.spans {
+			addParam(k.fn, spmdcfg.I64)
+		}
+	}
 	records := map[*spmdcfg.Func]*spmdcfg.Value{}
 	var current *spmdcfg.Func
 	if v.opts.Cgo {
@@ -72,9 +83,7 @@ func (v *Variant) passRecords(m *spmdcfg.Module) map[*spmdcfg.Func]*spmdcfg.Valu
 		switch {
 		case fn.Body == nil, v.opts.Cgo && fn.Library:
 		case fn.Export != nil || !v.opts.Cgo:
-			records[fn] = fn.NewValue(spmdcfg.OpParam, spmdcfg.Ptr)
-			fn.Params = append(fn.Params, records[fn])
-			fn.Sig.Params = append(slices.Clip(fn.Sig.Params), spmdcfg.Param{Type: spmdcfg.Ptr})
+			records[fn] = addParam(fn, spmdcfg.Ptr)
 		default:
 			rest := fn.Body.Values
 			fn.Body.Values = nil

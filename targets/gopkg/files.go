@@ -16,6 +16,7 @@ import (
 
 	"spmdc/targets"
 	"spmdc/targets/gopkg/block"
+	"spmdc/targets/gopkg/guard"
 )
 
 // File is one file of the package.
@@ -43,6 +44,7 @@ type pkg struct {
 	System         string // the one GOOS of a cgo package
 	Constraint     string // where it builds
 	Arches         []*arch
+	Budget         int // the work that a call may do without detaching
 }
 
 // arch is the variants for one GOARCH, the best first.
@@ -55,10 +57,13 @@ type arch struct {
 
 // linked is the blocks of one kernel, one for each of an arch's variants.
 type linked struct {
-	Name   string
-	Frame  uint64
+	function
+	Stack  int64 // the frame holds this much stack, and then the call record
 	Blocks []*block.Block
 }
+
+// Frame is the size of the trampoline's frame.
+func (l linked) Frame() int64 { return l.Stack + l.RecordSize + 16 }
 
 // Files writes the package for variants whose Object is set.
 func Files(variants []*Variant) ([]File, error) {
@@ -94,6 +99,7 @@ func newPackage(variants []*Variant) (*pkg, error) {
 	first := variants[0]
 	p := &pkg{Options: first.opts, api: describe(first.kernels), Prefix: first.prefix, System: first.Target.OS.GOOS()}
 	p.Source = strings.Trim(fmt.Sprintf("%+q", filepath.Base(p.Source)), `"`)
+	p.Budget = guard.MaxWork
 	p.Header = marker + " from " + p.Source + ". DO NOT EDIT."
 	if len(p.Functions) == 0 {
 		return nil, errors.New(p.Source + " has no export function for Go to call")
@@ -130,7 +136,7 @@ func (a *arch) link() error {
 			return err
 		}
 		for i, k := range v.kernels {
-			b, err := object.Link(k.entry.Name)
+			b, err := object.Link(k.fn.Name)
 			if err == nil && b.Align > maxAlign {
 				err = fmt.Errorf("a constant is aligned to more than %d bytes", maxAlign)
 			}
@@ -138,8 +144,8 @@ func (a *arch) link() error {
 				return fmt.Errorf("%s: cannot make Go assembly of '%s' for %s: %w; try --emit-go=cgo", v.where(k.fn.Pos), k.fn.SourceName, v.Target.Name, err)
 			}
 			// The margin covers what run saves at the stack's aligned top, and Go's own word at the bottom.
-			frame := uint64(roundUp(int64(b.Stack)+64, 16))
-			a.Kernels[i] = linked{a.Package.Functions[i].Name, max(a.Kernels[i].Frame, frame), append(a.Kernels[i].Blocks, b)}
+			stack := roundUp(int64(b.Stack)+64, 16)
+			a.Kernels[i] = linked{a.Package.Functions[i], max(a.Kernels[i].Stack, stack), append(a.Kernels[i].Blocks, b)}
 		}
 	}
 	return nil
@@ -148,7 +154,7 @@ func (a *arch) link() error {
 // name is how UseVariant and profiles spell the variant.
 func (v *Variant) name() string { return v.Target.ISA.Suffix }
 
-func (v *Variant) entry(i int) string { return v.kernels[i].entry.Name }
+func (v *Variant) entry(i int) string { return v.kernels[i].fn.Name }
 
 // cpuFlags gives the field of cpu.X86 for each of LLVM's features that has one.
 // No processor has AVX2, FMA and BMI2 without F16C, LZCNT and MOVBE.

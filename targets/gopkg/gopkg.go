@@ -5,10 +5,10 @@
 // three points: Prepare before the passes, Guard before those that tune, and
 // Finish after them. Files joins the variants' objects into the package.
 //
-// Go and a kernel share a call record, a struct on the goroutine's stack that
-// holds the arguments, the result and, if a check fails, the reason. Each
-// kernel gets an entry function that takes only this record, so neither side
-// needs the other's calling convention.
+// Each kernel ends up as an entry function that takes the address of its
+// arguments as Go has laid them out in memory, so neither side needs the
+// other's calling convention, and a call record, through which a check that
+// fails leaves the kernel and says why.
 package gopkg
 
 import (
@@ -52,6 +52,7 @@ type Variant struct {
 	diagnostics *source.Diagnostics
 	kernels     []*kernel
 	blame       map[any]site
+	listSpans   bool // some check looks for a pointer among the call record's spans
 }
 
 // NewVariant starts the variant for a target. What a Go package cannot do is reported to diagnostics.
@@ -115,7 +116,7 @@ func (v *Variant) Guard(m *spmdcfg.Module) error {
 	}
 	estimator := guard.NewEstimator(m)
 	for _, k := range v.kernels {
-		v.defineEntry(k, estimator)
+		k.estimate(estimator)
 	}
 	for _, fn := range m.Funcs {
 		if records[fn] == nil {
@@ -126,21 +127,20 @@ func (v *Variant) Guard(m *spmdcfg.Module) error {
 			guarded.Spans, guarded.Copies = v.kernels[i].memory()
 		}
 		if !v.opts.Unchecked {
-			guard.Insert(guarded)
+			v.listSpans = guard.Insert(guarded) || v.listSpans
 		}
 		dropIfUnused(fn, records[fn])
 	}
 	return nil
 }
 
-// Finish makes the entry functions the only ones that the module shows.
+// Finish gives the kernels the form that Go calls, and spells out their checks.
 func (v *Variant) Finish(m *spmdcfg.Module) {
 	if v.diagnostics.HasErrors() {
 		return
 	}
 	for _, k := range v.kernels {
-		k.hide()
-		m.Funcs = append(m.Funcs, k.entry)
+		k.becomeEntry(v.prefix+v.name()+"_"+k.fn.Name, v.listSpans)
 	}
 	guard.Expand(m)
 }

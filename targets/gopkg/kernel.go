@@ -1,28 +1,33 @@
 package gopkg
 
 import (
-	"slices"
-
 	"spmdc/spmdcfg"
 	"spmdc/targets/gopkg/guard"
 )
 
-// kernel is an export function, and the layout of its call record.
+// kernel is an export function, and the layout of its arguments. That is how
+// Go's ABI0 lays out a call: in order, as in a struct, and the result on a new word.
 type kernel struct {
-	fn, entry *spmdcfg.Func
+	fn        *spmdcfg.Func
 	source    *spmdcfg.DataType // its type in the source
 	arguments []argument
 	result    *argument // nil if it has none
 	spans     int
-	size      int64 // of the record
+	size      int64 // of the arguments and result
+
+	prologue *spmdcfg.Region // computes work from the parameters
+	work     *spmdcfg.Value
 }
 
-// argument is a parameter or result, at its offset in the record.
+// argument is a parameter or result, at its offset.
 type argument struct {
 	spmdcfg.Field
-	param int // its place among the function's parameters; -1 for a result that is returned
-	span  int // its place among the spans; -1 for one passed by value
+	size, align int64 // in Go
+	param       int   // its place among the function's parameters; -1 for a result that is returned
+	span        int   // its place among the spans; -1 for one passed by value
 }
+
+const word = 8
 
 // The statuses that an entry function returns. A failed check returns another.
 const (
@@ -37,30 +42,25 @@ func isSpan(t *spmdcfg.DataType) bool {
 func (v *Variant) newKernel(fn *spmdcfg.Func) *kernel {
 	k := &kernel{fn: fn, source: fn.Export}
 	first := len(fn.Sig.Params) - len(k.source.Fields)
-	for i, field := range k.source.Fields {
-		a := argument{Field: field, param: first + i, span: -1}
+	place := func(field spmdcfg.Field, param int) argument {
+		a := argument{Field: field, size: field.Type.Size, align: goAlignment(field.Type), param: param, span: -1}
 		if isSpan(field.Type) {
-			a.span, a.Offset = k.spans, guard.SpansOffset+int64(k.spans)*guard.SpanSize
+			if a.size, a.align, a.span = 3*word, word, k.spans; field.Type.Kind == spmdcfg.DataReference {
+				a.size = word
+			}
 			k.spans++
 		}
-		k.arguments = append(k.arguments, a)
+		a.Offset = roundUp(k.size, max(a.align, 1))
+		k.size = a.Offset + a.size
+		return a
 	}
-	k.size = guard.SpansOffset + int64(k.spans)*guard.SpanSize
-	place := func(a *argument) {
-		align := min(max(a.Type.Align, 1), 8)
-		a.Offset = roundUp(k.size, align)
-		k.size = a.Offset + a.Type.Size
-	}
-	for i := range k.arguments {
-		if k.arguments[i].span < 0 {
-			place(&k.arguments[i])
-		}
+	for i, field := range k.source.Fields {
+		k.arguments = append(k.arguments, place(field, first+i))
 	}
 	if t := k.source.Elem; t != nil && t.Kind != spmdcfg.DataVoid {
-		k.result = &argument{Field: spmdcfg.Field{Type: t}, param: first - 1, span: -1}
-		place(k.result)
+		k.size = roundUp(k.size, word)
+		k.result = new(place(spmdcfg.Field{Type: t}, first-1))
 	}
-	k.size = roundUp(k.size, 8)
 	v.requireGoTypes(k)
 	return k
 }
@@ -75,12 +75,17 @@ func (k *kernel) passed() []argument {
 	return append([]argument{*k.result}, k.arguments...)
 }
 
+// sizeParam is the parameter that gives a span's bytes. They come last but for the record.
+func (k *kernel) sizeParam(params []*spmdcfg.Value, span int) *spmdcfg.Value {
+	return params[len(params)-1-k.spans+span]
+}
+
 // memory describes what the kernel's pointer parameters point to.
 func (k *kernel) memory() (spans []guard.Span, copies map[*spmdcfg.Value]int64) {
 	copies = map[*spmdcfg.Value]int64{}
 	for _, a := range k.passed() {
 		if param := k.fn.Params[a.param]; a.span >= 0 {
-			spans = append(spans, guard.Span{Param: param, Name: a.Name, ReadOnly: isConst(a.Type.Elem)})
+			spans = append(spans, guard.Span{Param: param, Size: k.sizeParam(k.fn.Params, a.span), Name: a.Name, ReadOnly: isConst(a.Type.Elem)})
 		} else if param.Type == spmdcfg.Ptr {
 			copies[param] = a.Type.Size
 		}
@@ -92,53 +97,65 @@ func isConst(t *spmdcfg.DataType) bool {
 	return t.Const || t.Kind == spmdcfg.DataArray && isConst(t.Elem)
 }
 
-// defineEntry writes entry(record, detached), which calls the kernel unless
-// the call may be long and the goroutine still holds up the scheduler.
-func (v *Variant) defineEntry(k *kernel, estimator *guard.Estimator) {
-	status := spmdcfg.Param{Type: spmdcfg.I32}
-	sig := spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{{Type: spmdcfg.Ptr}, status}, Result: status}
-	k.entry = spmdcfg.NewFunc(v.entryName(k), sig)
-	k.entry.Pos = k.fn.Pos
-	c := k.entry.Define()
-	record, detached := k.entry.Params[0], k.entry.Params[1]
-	var args []*spmdcfg.Value
+// estimate bounds the work of a call, while the kernel's loops are still plain to see.
+func (k *kernel) estimate(estimator *guard.Estimator) {
+	k.prologue = &spmdcfg.Region{}
+	k.work = estimator.Work(&spmdcfg.Cursor{Func: k.fn, Region: k.prologue, Pos: k.fn.Pos})
+}
+
+// becomeEntry turns the kernel into name(record, arguments, budget), which
+// does nothing unless its work is below the budget, an unsigned number.
+func (k *kernel) becomeEntry(name string, listSpans bool) {
+	fn := k.fn
+	body, params, passing := fn.Body, fn.Params, fn.Sig.Params
+	fn.Name, fn.Export = name, nil
+	pointer := spmdcfg.Param{Type: spmdcfg.Ptr}
+	fn.Sig = spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, pointer, {Type: spmdcfg.I64}}, Result: spmdcfg.Param{Type: spmdcfg.I32}}
+	c := fn.Define()
+	record, arguments, budget := fn.Params[0], fn.Params[1], fn.Params[2]
+	params[len(params)-1].ReplaceWith(record)
+	if listSpans {
+		c.Store(c.Offset(record, guard.CountOffset), c.Const(spmdcfg.I64, int64(k.spans)), 0)
+	}
 	for _, a := range k.passed() {
-		arg := c.Offset(record, a.Offset)
-		if p := k.fn.Sig.Params[a.param]; p.ByValue == nil {
-			arg = c.Load(p.Type, arg, 0)
+		address := c.Offset(arguments, a.Offset)
+		arg := address
+		if p := passing[a.param]; p.ByValue == nil {
+			arg = c.Load(p.Type, address, 0)
 		}
-		args = append(args, arg)
+		if params[a.param].ReplaceWith(arg); a.span < 0 {
+			continue
+		}
+		size := a.bytes(c, address, arg)
+		if k.sizeParam(params, a.span).ReplaceWith(size); listSpans {
+			entry := c.Offset(record, guard.SpansOffset+int64(a.span)*guard.SpanSize)
+			c.Store(entry, arg, 0)
+			c.Store(c.Offset(entry, word), size, 0)
+		}
 	}
-	deferred := c.Const(spmdcfg.Bool, 0)
-	if !v.opts.Cgo {
-		attached := c.Binary(spmdcfg.OpEq, detached, c.Const(spmdcfg.I32, 0))
-		deferred = c.Binary(spmdcfg.OpAnd, estimator.MayBeLong(c, k.fn, args), attached)
-	}
-	choice := c.If(deferred, func() {
+	c.Region.Values = append(c.Region.Values, k.prologue.Values...)
+	choice := c.If(c.Binary(spmdcfg.OpULe, budget, k.work), func() {
 		c.Region.Out = []*spmdcfg.Value{c.Const(spmdcfg.I32, statusLong)}
 	}, func() {
-		c.Store(c.Offset(record, guard.CountOffset), c.Const(spmdcfg.I64, int64(k.spans)), 0)
-		if result := c.Call(k.fn, append(args, record)...); result.Type != spmdcfg.Void {
-			c.Store(c.Offset(record, k.result.Offset), result, 0)
+		c.Region.Values = append(c.Region.Values, body.Values...)
+		for _, result := range body.Out {
+			c.Store(c.Offset(arguments, k.result.Offset), result, 0)
 		}
 		c.Region.Out = []*spmdcfg.Value{c.Const(spmdcfg.I32, statusDone)}
 	})
 	choice.Flags |= spmdcfg.Unlikely
-	c.Region.Out = []*spmdcfg.Value{k.entry.AddResult(choice, spmdcfg.I32)}
+	c.Region.Out = []*spmdcfg.Value{fn.AddResult(choice, spmdcfg.I32)}
+	fn.ApplyReplacements()
 }
 
-func (v *Variant) entryName(k *kernel) string {
-	return v.prefix + v.Target.ISA.Suffix + "_" + k.fn.Name
-}
+// elementSize is that of what a span holds, taking void as bytes.
+func (a argument) elementSize() int64 { return max(a.Type.Elem.Size, 1) }
 
-// hide makes the kernel a private function that takes aggregates by address,
-// which LLVM then inlines into the entry.
-func (k *kernel) hide() {
-	k.fn.Export, k.fn.Internal, k.fn.Inline = nil, true, spmdcfg.InlineAlways
-	k.fn.Sig.Convention = spmdcfg.Unmasked
-	k.fn.Sig.Params = slices.Clone(k.fn.Sig.Params)
-	for i, p := range k.fn.Sig.Params {
-		k.fn.Sig.Params[i] = spmdcfg.Param{Type: p.Type}
+// bytes computes the size of the span that starts at start, from the Go slice or pointer at address.
+func (a argument) bytes(c *spmdcfg.Cursor, address, start *spmdcfg.Value) *spmdcfg.Value {
+	element := c.Const(spmdcfg.I64, a.elementSize())
+	if a.Type.Kind == spmdcfg.DataReference {
+		return c.Select(c.Binary(spmdcfg.OpEq, start, c.Const(spmdcfg.Ptr, 0)), c.Const(spmdcfg.I64, 0), element)
 	}
-	k.fn.Sig.Result = spmdcfg.Param{Type: k.fn.Sig.Result.Type}
+	return c.Binary(spmdcfg.OpMul, c.Load(spmdcfg.I64, c.Offset(address, word), 0), element)
 }

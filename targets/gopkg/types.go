@@ -78,6 +78,7 @@ type typeWriter struct {
 	names        scope
 	spelled      map[string]string
 	declarations []string
+	asserts      bool // some declaration asserts a layout
 }
 
 func (w *typeWriter) spell(t *spmdcfg.DataType) string {
@@ -166,15 +167,12 @@ type member struct {
 	offset, size, align int64
 }
 
-func (w *typeWriter) member(name string, t *spmdcfg.DataType, offset int64) member {
-	return member{name, w.spell(t), offset, t.Size, goAlignment(t)}
-}
-
 func (w *typeWriter) structure(name string, t *spmdcfg.DataType) string {
+	w.asserts = true
 	var members []member
 	names := newScope()
 	for _, field := range t.Fields {
-		members = append(members, w.member(names.claim(exported(field.Name)), field.Type, field.Offset))
+		members = append(members, member{names.claim(exported(field.Name)), w.spell(field.Type), field.Offset, field.Type.Size, goAlignment(field.Type)})
 	}
 	return doc(t.Doc, name, "kernels' struct", t.Name) + declareStruct(name, members, t.Size)
 }

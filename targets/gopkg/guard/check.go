@@ -7,8 +7,8 @@ import (
 	"spmdc/spmdcfg"
 )
 
-// pending is the Aux of an OpCheck, whose operands are the call record, a span,
-// a uniform Bool that waives the check, and those of test.
+// pending is the Aux of an OpCheck, whose operands are the call record, a span and
+// its size, a uniform Bool that waives the check, and those of test.
 type pending struct {
 	where, complaint string
 	test             func(f *failure, args []*spmdcfg.Value)
@@ -17,19 +17,22 @@ type pending struct {
 // String is what dumps of the IR show.
 func (p *pending) String() string { return p.where + ": " + p.complaint }
 
-func (g *guarder) emitCheck(k *calculator, p *pending, pos source.Pos, span, waived *spmdcfg.Value, operands []*spmdcfg.Value) {
+func (g *guarder) emitCheck(k *calculator, p *pending, pos source.Pos, o *object, waived *spmdcfg.Value, operands []*spmdcfg.Value) {
 	if operands[0].Type == spmdcfg.Bool && is(operands[0], 0) {
 		return
 	}
 	p.where = g.Where(pos)
-	v := k.Emit(spmdcfg.OpCheck, spmdcfg.Void, append([]*spmdcfg.Value{g.Record, span, waived}, operands...)...)
+	if o == nil {
+		o = &object{span: k.long(NoSpan), size: k.long(0)}
+	}
+	v := k.Emit(spmdcfg.OpCheck, spmdcfg.Void, append([]*spmdcfg.Value{g.Record, o.span, o.size, waived}, operands...)...)
 	v.Aux, v.Pos = p, pos
 }
 
 // Fail adds a check that fails whenever it is reached.
 func Fail(c *spmdcfg.Cursor, record *spmdcfg.Value, where, complaint string) {
 	g, k := &guarder{Func: Func{Record: record, Where: func(source.Pos) string { return where }}}, newCalculator(c)
-	g.complain(k, k.truth(true), c.Pos, complaint)
+	g.complain(k, c.Pos, complaint, k.truth(true))
 }
 
 // check adds a test that an access lies within its object. It is left out if its first operand is false.
@@ -45,7 +48,7 @@ func (g *guarder) check(k *calculator, a *access, operands []*spmdcfg.Value, tes
 	if a.object.size.Op != spmdcfg.OpConst && a.object.name == "" {
 		complaint = "a pointer is null or out of range"
 	}
-	g.emitCheck(k, &pending{complaint: complaint, test: test}, pos, a.object.span, waived, operands)
+	g.emitCheck(k, &pending{complaint: complaint, test: test}, pos, a.object, waived, operands)
 }
 
 func into(o *object) string {
@@ -55,10 +58,10 @@ func into(o *object) string {
 	return " into " + o.name
 }
 
-// complain adds a test that bad does not hold.
-func (g *guarder) complain(k *calculator, bad *spmdcfg.Value, pos source.Pos, complaint string) {
-	test := func(f *failure, args []*spmdcfg.Value) { f.when(args[0], func() { f.say(f.complaint) }) }
-	g.emitCheck(k, &pending{complaint: complaint, test: test}, pos, k.long(NoSpan), k.truth(false), []*spmdcfg.Value{bad})
+// complain adds a check that fails if all the conditions hold. The least likely should come first.
+func (g *guarder) complain(k *calculator, pos source.Pos, complaint string, conditions ...*spmdcfg.Value) {
+	test := func(f *failure, args []*spmdcfg.Value) { f.whenAll(args, func() { f.say(f.complaint) }) }
+	g.emitCheck(k, &pending{complaint: complaint, test: test}, pos, nil, k.truth(false), conditions)
 }
 
 // checkArithmetic guards the divisions that a processor would trap on, and
@@ -67,7 +70,7 @@ func (g *guarder) checkArithmetic() {
 	g.Body.Walk(func(v *spmdcfg.Value) {
 		switch v.Op {
 		case spmdcfg.OpAssume:
-			g.complain(g.before(v), g.before(v).not(v.Args[0]), v.Pos, "an assumption does not hold")
+			g.complain(g.before(v), v.Pos, "an assumption does not hold", g.before(v).not(v.Args[0]))
 		case spmdcfg.OpUDiv, spmdcfg.OpURem, spmdcfg.OpSDiv, spmdcfg.OpSRem:
 			g.checkDivision(v)
 		}
@@ -89,7 +92,7 @@ func (g *guarder) checkDivision(v *spmdcfg.Value) {
 		})
 	}
 	p := &pending{complaint: "integer division by zero", test: test}
-	g.emitCheck(k, p, v.Pos, k.long(NoSpan), k.truth(false), []*spmdcfg.Value{suspect, v.Args[0], divisor})
+	g.emitCheck(k, p, v.Pos, nil, k.truth(false), []*spmdcfg.Value{suspect, v.Args[0], divisor})
 }
 
 // Expand turns the module's checks into ordinary code.
@@ -116,8 +119,8 @@ func Expand(m *spmdcfg.Module) {
 }
 
 func expand(c *spmdcfg.Cursor, check *spmdcfg.Value, texts *texts) {
-	f := &failure{Cursor: c, pending: check.Aux.(*pending), texts: texts, record: check.Args[0], span: check.Args[1]}
-	waived, operands := check.Args[2], check.Args[3:]
+	f := &failure{Cursor: c, pending: check.Aux.(*pending), texts: texts, record: check.Args[0], span: check.Args[1], size: check.Args[2]}
+	waived, operands := check.Args[3], check.Args[4:]
 	if operands[0].Shape.Uniform() {
 		// A uniform test cannot tell that no lane is on, so it must not be reached then.
 		for r := c.Region; r.Owner != nil; r = r.Outer() {
@@ -152,17 +155,25 @@ func (t *texts) global(text string) *spmdcfg.Global {
 type failure struct {
 	*spmdcfg.Cursor
 	*pending
-	texts        *texts
-	record, span *spmdcfg.Value
+	texts              *texts
+	record, span, size *spmdcfg.Value
 }
 
 func (f *failure) when(cond *spmdcfg.Value, then func()) {
 	f.If(cond, then, nil).Flags |= spmdcfg.Unlikely
 }
 
+func (f *failure) whenAll(conditions []*spmdcfg.Value, then func()) {
+	if len(conditions) == 0 {
+		then()
+	} else {
+		f.when(conditions[0], func() { f.whenAll(conditions[1:], then) })
+	}
+}
+
 // say leaves the kernel with a complaint.
 func (f *failure) say(complaint string) {
-	f.abort(f.Const(spmdcfg.I64, NoSpan), f.Const(spmdcfg.I64, 0), f.where+": "+complaint)
+	f.abort(f.Const(spmdcfg.I64, NoSpan), f.Const(spmdcfg.I64, 0), f.Const(spmdcfg.I64, 0), f.where+": "+complaint)
 }
 
 // outside leaves the kernel because, in each active lane, the bytes from lo to hi are not all in the object.
@@ -176,19 +187,23 @@ func (f *failure) outside(lo, hi *spmdcfg.Value) {
 		v.Aux = op
 		return v
 	}
-	zero, span := f.Const(spmdcfg.I64, 0), f.span
+	zero, span, size := f.Const(spmdcfg.I64, 0), f.span, f.size
 	offset := f.Select(f.Binary(spmdcfg.OpSLt, lo, zero), lo, hi)
 	if span.Op != spmdcfg.OpConst {
+		// Lanes may be in different spans. Speak of the last.
 		span = greatest(spmdcfg.OpSMax, span)
-		offset = f.Select(f.Binary(spmdcfg.OpEq, f.span, span), offset, zero)
+		inLast := f.Binary(spmdcfg.OpEq, f.span, span)
+		offset, size = f.Select(inLast, offset, zero), greatest(spmdcfg.OpUMax, f.Select(inLast, size, zero))
 		f.when(f.Binary(spmdcfg.OpEq, span, f.Const(spmdcfg.I64, NoSpan)), func() { f.say(f.complaint) })
 	}
-	f.abort(span, greatest(spmdcfg.OpUMax, offset), f.where)
+	f.abort(span, greatest(spmdcfg.OpUMax, offset), size, f.where)
 }
 
-func (f *failure) abort(span, offset *spmdcfg.Value, text string) {
+func (f *failure) abort(span, offset, size *spmdcfg.Value, text string) {
 	pointer, long := spmdcfg.Param{Type: spmdcfg.Ptr}, spmdcfg.Param{Type: spmdcfg.I64}
-	sig := &spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, long, long, pointer, long}}
+	sig := &spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, long, long, long, pointer, long}}
 	abort := f.Load(spmdcfg.Ptr, f.Offset(f.record, AbortOffset), 0)
-	f.CallThrough(abort, sig, f.record, span, offset, f.Func.GlobalAddr(f.texts.global(text)), f.Const(spmdcfg.I64, int64(len(text))))
+	f.CallThrough(abort, sig, f.record, span, offset, size, f.Func.GlobalAddr(f.texts.global(text)), f.Const(spmdcfg.I64, int64(len(text))))
+	// This tells LLVM that the call does not return, so that no register is saved for it.
+	f.Emit(spmdcfg.OpAssume, spmdcfg.Void, f.Const(spmdcfg.Bool, 0))
 }

@@ -15,17 +15,14 @@ type extent struct {
 
 // demand is what a scope is certain to need of one root pointer.
 type demand struct {
-	first  *access
-	scope  *spmdcfg.Value
-	lo, hi number
-	runs   *spmdcfg.Value
-	sound  *spmdcfg.Value // no index overflows
+	extent
+	first *access
 }
 
 // checkExtents checks what it can before the loops, and returns the accesses
 // whose lanes may still have to be checked.
 func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
-	type key struct{ scope, root *spmdcfg.Value }
+	type key struct{ scope, root, runs *spmdcfg.Value }
 	var demands []*demand
 	byKey := map[key]*demand{}
 	estimates := map[*spmdcfg.Value]*spmdcfg.Value{} // by scope: they all fit
@@ -41,12 +38,11 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 		switch {
 		case is(fits, 1):
 		case e.exact:
-			if byKey[key{e.scope, root}] == nil {
-				d := &demand{first: a, scope: e.scope, lo: e.lo, hi: e.hi, runs: e.runs, sound: k.truth(true)}
-				byKey[key{e.scope, root}], demands = d, append(demands, d)
-			}
-			if d := byKey[key{e.scope, root}]; !k.include(d, e) {
-				demands = append(demands, &demand{a, e.scope, e.lo, e.hi, e.runs, k.or(k.not(e.runs), e.ok)})
+			if d := byKey[key{e.scope, root, e.runs}]; d != nil {
+				d.lo, d.hi, d.ok = k.min(d.lo, e.lo), k.max(d.hi, e.hi), k.and(d.ok, e.ok)
+			} else {
+				d = &demand{e, a}
+				byKey[key{e.scope, root, e.runs}], demands = d, append(demands, d)
 			}
 		default:
 			if e.scope != a.at && !is(fits, 0) {
@@ -67,16 +63,6 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 	return rest
 }
 
-// include widens d to e, unless they are touched under different conditions.
-func (k *calculator) include(d *demand, e extent) bool {
-	if d.runs != e.runs {
-		return false
-	}
-	d.lo, d.hi = k.min(d.lo, e.lo), k.max(d.hi, e.hi)
-	d.sound = k.and(d.sound, k.or(k.not(e.runs), e.ok))
-	return true
-}
-
 // holds computes whether o has the bytes from lo to hi after root.
 func (k *calculator) holds(o *object, root *spmdcfg.Value, lo, hi number) *spmdcfg.Value {
 	if root == o.base {
@@ -93,14 +79,14 @@ func (k *calculator) holds(o *object, root *spmdcfg.Value, lo, hi number) *spmdc
 func (g *guarder) require(d *demand) {
 	k, a := g.before(d.scope), d.first
 	root := a.address.Root()
-	g.complain(k, k.not(d.sound), a.at.Pos, "an index"+into(a.object)+" overflows")
-	short := k.and(d.runs, k.not(k.holds(a.object, root, d.lo, d.hi)))
+	g.complain(k, a.at.Pos, "an index"+into(a.object)+" overflows", k.not(d.ok), d.runs)
 	offset := k.offsetOf(root, a.object)
-	operands := []*spmdcfg.Value{short, offset, k.value(d.lo), k.value(d.hi)}
+	operands := []*spmdcfg.Value{
+		k.not(k.holds(a.object, root, d.lo, d.hi)), d.runs,
+		k.binary(spmdcfg.OpAdd, offset, k.value(d.lo)), k.binary(spmdcfg.OpAdd, offset, k.value(d.hi)),
+	}
 	g.check(k, a, operands, func(f *failure, args []*spmdcfg.Value) {
-		f.when(args[0], func() {
-			f.outside(f.Binary(spmdcfg.OpAdd, args[1], args[2]), f.Binary(spmdcfg.OpAdd, args[1], args[3]))
-		})
+		f.whenAll(args[:2], func() { f.outside(args[2], args[3]) })
 	})
 }
 
@@ -134,12 +120,7 @@ func (g *guarder) bestExtent(a *access) (best extent, ok bool) {
 }
 
 func (g *guarder) extentIn(scope *spmdcfg.Value, a *access) extent {
-	given := func(v *spmdcfg.Value) *spmdcfg.Value {
-		if visibleAt(v, scope) {
-			return v
-		}
-		return nil
-	}
+	given := func(v *spmdcfg.Value) bool { return visibleAt(v, scope) }
 	b := bounder{calculator: g.before(scope), flow: g.flow, width: g.Width, at: a.at, scope: scope, given: given}.start()
 	x := b.point(constant(0))
 	if a.byLane {

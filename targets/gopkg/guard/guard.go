@@ -18,12 +18,12 @@ import (
 	"spmdc/spmdcfg"
 )
 
-// The layout of a call record, which Go fills and every check can reach.
+// The layout of a call record, which every check can reach.
 const (
 	// AbortOffset holds a C function that does not return:
-	// abort(record, span, offset, text, length). With a span of NoSpan, the
-	// text is the whole complaint. Otherwise it is a place in the source, and
-	// offset is the bytes needed of that span or, if negative, touched before it.
+	// abort(record, span, offset, size, text, length). With a span of NoSpan, the
+	// text is the whole complaint. Otherwise it is a place in the source, and offset
+	// is the bytes needed of a span of that size or, if negative, touched before it.
 	AbortOffset = 0
 	// CountOffset holds the number of spans.
 	CountOffset = 8
@@ -38,6 +38,7 @@ const (
 // Span is a parameter that points to Go's memory.
 type Span struct {
 	Param    *spmdcfg.Value
+	Size     *spmdcfg.Value // another parameter: how many bytes
 	Name     string
 	ReadOnly bool // declared const
 }
@@ -59,11 +60,13 @@ type guarder struct {
 	places  map[place]*calculator
 	objects map[*spmdcfg.Value]*object
 	origins map[*spmdcfg.Value]*spmdcfg.Value
+
+	readsSpans bool
 }
 
 // Insert adds checks to a function, as OpCheck values for Expand to spell out
-// once the passes are done.
-func Insert(fn Func) {
+// once the passes are done. It reports whether they read the record's spans.
+func Insert(fn Func) (readsSpans bool) {
 	fn.Analyze()
 	g := &guarder{
 		Func:    fn,
@@ -78,6 +81,7 @@ func Insert(fn Func) {
 	g.checkArithmetic()
 	g.splice()
 	fn.Analyze()
+	return g.readsSpans
 }
 
 // place is where new values go: before or after a value, or first or last in a region.

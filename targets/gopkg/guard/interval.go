@@ -40,10 +40,9 @@ type bounder struct {
 	*calculator
 	flow  *flow
 	width int
-	at    *spmdcfg.Value // the value that runs
-	scope *spmdcfg.Value // the construct around it that the calculator stands before; nil for the whole function
-	// given returns the calculator's form of a uniform value that it can see, or nil.
-	given func(*spmdcfg.Value) *spmdcfg.Value
+	at    *spmdcfg.Value            // the value that runs
+	scope *spmdcfg.Value            // the construct around it that the calculator stands before; nil for the whole function
+	given func(*spmdcfg.Value) bool // whether the calculator can use a value
 
 	facts     []fact
 	intervals map[*spmdcfg.Value]interval
@@ -182,8 +181,8 @@ func (b *bounder) invariant(v *spmdcfg.Value) *spmdcfg.Value {
 	if !v.Shape.Uniform() {
 		return nil
 	}
-	if known := b.given(v); known != nil {
-		return known
+	if b.given(v) {
+		return v
 	}
 	copied, ok := b.copies[v]
 	if ok || len(b.copies) >= boundBudget {

@@ -23,9 +23,8 @@ func (g *guarder) object(origin *spmdcfg.Value) *object {
 	o = &object{base: origin, span: g.Const(spmdcfg.I64, NoSpan)}
 	g.objects[origin] = o
 	if i := slices.IndexFunc(g.Spans, func(s Span) bool { return s.Param == origin }); i >= 0 {
-		k := g.after(origin)
-		o.size = k.Load(spmdcfg.I64, k.Offset(g.Record, SpansOffset+int64(i)*SpanSize+8), 0)
-		o.span, o.name, o.passed = k.long(int64(i)), g.Spans[i].Name, &g.Spans[i]
+		o.passed = &g.Spans[i]
+		o.span, o.size, o.name = g.Const(spmdcfg.I64, int64(i)), o.passed.Size, o.passed.Name
 		return o
 	}
 	size, isCopy := g.Copies[origin]
@@ -58,6 +57,7 @@ const (
 // it, because it is checked wherever it goes out of sight. Other memory has no
 // known bounds.
 func (g *guarder) lookUp(pointer *spmdcfg.Value, o *object) *object {
+	g.readsSpans = true
 	k := g.after(pointer)
 	address, count := k.widen(pointer), k.Load(spmdcfg.I64, k.Offset(g.Record, CountOffset), 0)
 	loop := k.Loop(func(loop *spmdcfg.Value) {

@@ -31,13 +31,14 @@ func (g *guarder) checkOverlap(x, y *object, inPlace bool) {
 	k := g.after(g.Record)
 	xStart, yStart := k.widen(x.base), k.widen(y.base)
 	xEnd, yEnd := k.binary(spmdcfg.OpAdd, xStart, x.size), k.binary(spmdcfg.OpAdd, yStart, y.size)
-	bad := k.binary(spmdcfg.OpULt, k.binary(spmdcfg.OpUMax, xStart, yStart), k.binary(spmdcfg.OpUMin, xEnd, yEnd))
-	complaint := x.name + " and " + y.name + " overlap, and the kernel cannot work in place"
+	before := func(a, b *spmdcfg.Value) *spmdcfg.Value { return k.binary(spmdcfg.OpULt, a, b) }
+	overlap := []*spmdcfg.Value{k.and(before(xStart, yEnd), before(yStart, xEnd)), before(xStart, xEnd), before(yStart, yEnd)}
 	if inPlace {
-		bad = k.and(bad, k.binary(spmdcfg.OpNe, xStart, yStart))
-		complaint = x.name + " and " + y.name + " overlap, but do not start together"
+		apart := k.binary(spmdcfg.OpNe, xStart, yStart)
+		g.complain(k, g.Pos, x.name+" and "+y.name+" overlap, but do not start together", append(overlap, apart)...)
+	} else {
+		g.complain(k, g.Pos, x.name+" and "+y.name+" overlap, and the kernel cannot work in place", overlap...)
 	}
-	g.complain(k, bad, g.Pos, complaint)
 }
 
 // maxPairs bounds the pairs of accesses that worksInPlace compares.

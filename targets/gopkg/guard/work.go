@@ -16,20 +16,16 @@ func NewEstimator(m *spmdcfg.Module) *Estimator {
 	return &Estimator{width: m.Width, costs: map[*spmdcfg.Func]int64{}}
 }
 
-// MayBeLong computes at c whether fn, given args, may do MaxWork operations or more.
-func (e *Estimator) MayBeLong(c *spmdcfg.Cursor, fn *spmdcfg.Func, args []*spmdcfg.Value) *spmdcfg.Value {
+// Work computes at c, from the parameters of c's function, an i64 that bounds
+// the operations in a call of it, or else is at least MaxWork.
+func (e *Estimator) Work(c *spmdcfg.Cursor) *spmdcfg.Value {
 	k := newCalculator(c)
-	return k.atMost(constant(MaxWork), e.work(k, fn, args))
+	return k.value(e.work(k, c.Func, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpParam && v.Owner == nil }))
 }
 
-func (e *Estimator) work(k *calculator, fn *spmdcfg.Func, args []*spmdcfg.Value) number {
+func (e *Estimator) work(k *calculator, fn *spmdcfg.Func, given func(*spmdcfg.Value) bool) number {
 	fn.Analyze()
-	given := map[*spmdcfg.Value]*spmdcfg.Value{}
-	for i, arg := range args {
-		given[fn.Params[i]] = arg
-	}
-	b := bounder{calculator: k, flow: newFlow(fn), width: e.width, given: func(v *spmdcfg.Value) *spmdcfg.Value { return given[v] }}
-	return e.region(b, fn.Body)
+	return e.region(bounder{calculator: k, flow: newFlow(fn), width: e.width, given: given}, fn.Body)
 }
 
 // call is the work of a call, whatever its arguments.
@@ -40,7 +36,7 @@ func (e *Estimator) call(callee *spmdcfg.Func) int64 {
 	if _, ok := e.costs[callee]; !ok {
 		e.costs[callee] = MaxWork // what recursion sees
 		scratch := spmdcfg.NewFunc("", spmdcfg.Signature{}).Define()
-		e.costs[callee] = min(e.work(newCalculator(scratch), callee, nil).Max, MaxWork)
+		e.costs[callee] = min(e.work(newCalculator(scratch), callee, func(*spmdcfg.Value) bool { return false }).Max, MaxWork)
 	}
 	return e.costs[callee]
 }
