@@ -15,9 +15,9 @@ const (
 	MaxSourceBytes  = 64 << 20 // all files together, each counted whenever it is read
 	MaxIncludeDepth = 200
 	MaxIncludes     = 50_000
-	MaxTokens       = 3_000_000  // in the result, and in all directives together
-	MaxMacroWork    = 10_000_000 // tokens that macro expansion reads and makes
-	MaxNesting      = 256        // macro uses within arguments, and operators within #if operands
+	MaxTokens       = 2_000_000 // in the result, and in all directives together
+	MaxMacroWork    = 5_000_000 // tokens that macro expansion reads and makes
+	MaxNesting      = 256       // macro uses within arguments, and operators within #if operands
 	maxErrors       = 1000
 )
 

@@ -210,7 +210,7 @@ func TestLimits(t *testing.T) {
 		{repeat(" ", MaxSourceBytes+1), "larger than 64 MiB"},
 		{repeat(";", MaxTokens+2), "tokens after preprocessing"},
 		{"#define A " + repeat(";", MaxTokens), "directives have more than"},
-		{numbered("#define A%d A%d A%[2]d\n", 60) + "#define A60\nA0", "macro expansion handles more than 10000000 tokens"},
+		{numbered("#define A%d A%d A%[2]d\n", 60) + "#define A60\nA0", "macro expansion handles more than 5000000 tokens"},
 		{"#define C(x) x##x\n#define D(x) C(x)\n" + repeat("D(", 60) + "a" + repeat(")", 60), "macro expansion handles more"},
 		{"#define A a/*" + repeat(" ", 1<<20) + "*/b\n" + repeat("A ", 3000), "more than 2 GiB of text"},
 		{repeat("TWICE(", 300) + repeat(")", 300), "macro uses are nested more than 256 deep"},
