@@ -16,11 +16,14 @@ demo: build/spmdc
 	$(CC) -O2 -Ibuild docs/examples/fractal/main.c build/fractal.o -o build/fractal
 	build/fractal build/fractal.bmp
 
-# Run from its own folder, the last package can say which programs this processor cannot run.
+# Bochs runs the AVX-512 programs if this processor cannot.
+# Run from its own folder, the last package can say which programs were not run.
 test: export CGO_ENABLED :=
+test: export SPMDC_X86_EMULATOR ?= $(CURDIR)/build/emulate
 test:
 	@.ci/setup test
-	go test $$(go list ./... | grep -vx spmdc/cmd/spmdc)
+	go build -o build/emulate ./cmd/emulate
+	go test -timeout 30m $$(go list ./... | grep -vx spmdc/cmd/spmdc)
 	cd cmd/spmdc && go test -timeout 30m
 
 lint: export CGO_ENABLED :=

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"spmdc/frontend/preprocess"
 )
 
 const maxResponseFiles = 1000
@@ -21,9 +23,9 @@ func (j *job) expandArguments(args []string, environment string) ([]string, erro
 		if files++; files > maxResponseFiles {
 			return nil, errors.New(args[i] + " includes itself")
 		}
-		text, err := readLimited(path)
+		text, err := preprocess.ReadFile(path)
 		if err != nil {
-			return nil, err
+			return nil, fileError("read", path, err)
 		}
 		j.outputs.protect(path)
 		args = slices.Replace(args, i, i+1, splitWords(strings.TrimPrefix(string(text), "\ufeff"))...)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"spmdc/frontend/preprocess"
 	"spmdc/targets/llvm"
 )
 
@@ -89,31 +90,17 @@ func (j *job) run(args []string) error {
 	return j.outputs.commit(j.stdout)
 }
 
+// readInput stops just past the largest source, which the front end then refuses.
 func (j *job) readInput() (err error) {
 	switch j.input {
 	case "":
 		return errors.New("no input file; try 'spmdc kernel.ispc -o kernel.o -h kernel.h', or --help")
 	case "-":
 		j.input = "<stdin>"
-		j.text, err = io.ReadAll(io.LimitReader(j.stdin, maxInput+1))
+		j.text, err = io.ReadAll(io.LimitReader(j.stdin, preprocess.MaxSourceBytes+1))
 	default:
 		j.outputs.protect(j.input)
-		j.text, err = readLimited(j.input)
+		j.text, err = preprocess.ReadFile(j.input)
 	}
-	if err == nil && len(j.text) > maxInput {
-		return errors.New(j.input + " is larger than 256 MiB")
-	}
-	return err
-}
-
-const maxInput = 256 << 20
-
-// readLimited stops one byte past maxInput, so that an endless device ends too.
-func readLimited(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fileError("read", path, err)
-	}
-	text, err := io.ReadAll(io.LimitReader(file, maxInput+1))
-	return text, fileError("read", path, errors.Join(err, file.Close()))
+	return fileError("read", j.input, err)
 }

@@ -1,1 +1,0 @@
-export uniform float f(uniform float a){return a*a;}
