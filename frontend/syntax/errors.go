@@ -141,6 +141,8 @@ func (p *parser) advice(expected string) string {
 	switch {
 	case expected == "'...'":
 		return "a dimension of foreach is written 'i = 0 ... n', where n is one past the last value"
+	case expected == "a name" && previous.Value == "(" && strings.HasPrefix(p.token(max(p.index()-2, p.piece.from)).Value, "foreach"):
+		return "the loop declares its own variable, with no type before it"
 	case expected == "an expression" && found.Type == basicToken && p.ahead(1).Value == "(":
 		return fmt.Sprintf("a conversion is written '(%s)x'", found.Value)
 	case expected == "an expression" && found.Value == "{":

@@ -35,7 +35,7 @@ var statementFaults = []example{
 	{"for (int i = 0, i < 1; i++) { a; }", "expected ';', found '<'"},
 	{"for (int i = 0; i < ; i++) { a; }", "expected an expression, found ';'"},
 	{"do a; until (b);", "expected 'while', found 'until'"},
-	{"foreach (int i = 0 ... n) a;", "2:10: error: expected a name, found 'int'"},
+	{"foreach (int i = 0 ... n) a;", "note: the loop declares its own variable, with no type before it"},
 	{"foreach (i = 0; i < n; i++) a;", "note: a dimension of foreach is written 'i = 0 ... n'"},
 	{"foreach (i = 0..n) a;", "'0..n' is not a number"},
 	{"foreach_unique (v : a) b;", "expected 'in', found ':'"},
