@@ -17,14 +17,13 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 		return []llvmir.Value{f.gatherInLoop(a.elem, s)}
 	}
 	masked := f.mask.on != nil && !s.zeroIsSafe
-	if f.target.PrefersGather(a.elem.ElemBits(), a.count, masked) && (masked || !a.regular()) {
-		columns := make([]llvmir.Value, a.count)
-		for i := range columns {
-			pointers := f.pointers(f.shifted(s, int64(i)*a.size))
-			columns[i] = f.Intrinsic(t, "llvm.masked.gather"+t.Suffix()+pointers.Type.Suffix(),
-				pointers, i32(1), f.bits(f.active()), llvmir.Zero(t))
+	if rowBits := a.count * a.elem.ElemBits(); f.target.PrefersGather(rowBits, masked) && (masked || !a.regular()) {
+		words, pointers := llvmir.Int(rowBits).Vector(f.lanes), f.pointers(s)
+		if a.count == 1 {
+			words = t
 		}
-		return columns
+		gathered := f.Intrinsic(words, "llvm.masked.gather"+words.Suffix()+pointers.Type.Suffix(), pointers, i32(1), f.bits(f.active()), llvmir.Zero(words))
+		return f.columnsOf(gathered, a.elem, a.count)
 	}
 	if !masked {
 		if f.mask.on != nil {
@@ -48,6 +47,20 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 	return cells
 }
 
+// columnsOf takes apart the n elements in each lane of words.
+func (f *function) columnsOf(words llvmir.Value, elem llvmir.Type, n int) []llvmir.Value {
+	if n == 1 {
+		return []llvmir.Value{words}
+	}
+	width := elem.ElemBits()
+	columns := make([]llvmir.Value, n)
+	for i := range columns {
+		column := f.Resize(f.Binary("lshr", words, llvmir.Const(words.Type, int64(i*width))), llvmir.Int(width), false)
+		columns[i] = f.Bitcast(column, elem.Vector(f.lanes))
+	}
+	return columns
+}
+
 // gatherInLoop is a slow gather that takes little code.
 func (f *function) gatherInLoop(elem llvmir.Type, s scattered) llvmir.Value {
 	t, indexType := elem.Vector(f.lanes), s.index.Type.Elem()
@@ -57,15 +70,6 @@ func (f *function) gatherInLoop(elem llvmir.Type, s scattered) llvmir.Value {
 		f.Store(f.Load(elem, f.pointers(s), 1), f.Index(result, lane, sizeOf(elem)), 0)
 	})
 	return f.Load(t, result, 0)
-}
-
-func (f *function) shifted(s scattered, bytes int64) scattered {
-	if s.base.Valid() {
-		s.base = f.Offset(s.base, bytes)
-	} else {
-		s.index = f.Offset(s.index, bytes)
-	}
-	return s
 }
 
 // groupBits is the part of a register within which shuffles are cheap.
@@ -100,12 +104,7 @@ func (f *function) unpackWords(elem llvmir.Type, n int, load func(llvmir.Type, i
 	words := f.Build(word.Vector(f.lanes), func(lane int) llvmir.Value {
 		return f.Resize(load(llvmir.Int(n*width), lane), word, false)
 	})
-	columns := make([]llvmir.Value, n)
-	for i := range columns {
-		column := f.Resize(f.Binary("lshr", words, llvmir.Const(words.Type, int64(i*width))), llvmir.Int(width), false)
-		columns[i] = f.Bitcast(column, elem.Vector(f.lanes))
-	}
-	return columns
+	return f.columnsOf(words, elem, n)
 }
 
 // transpose loads each lane's n elements into the 128-bit group where that lane

@@ -103,7 +103,7 @@ func (f *function) travelling(p *predicate) llvmir.Value {
 	return p.fenced
 }
 
-// fence hides how a vector of integers was computed.
+// fence hides from LLVM, at no cost, how a vector was computed.
 func (f *function) fence(wide llvmir.Value) llvmir.Value {
 	floats := f.Bitcast(wide, llvmir.Float.Vector(wide.Type.Bits()/32))
 	return f.Bitcast(f.Overloaded("llvm.arithmetic.fence", floats), wide.Type)

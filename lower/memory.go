@@ -143,7 +143,11 @@ func (f *function) store(v *spmdcfg.Value) {
 	case f.mask.on == nil || v.Has(spmdcfg.Whole):
 		f.Store(x, f.scalar(addr), f.alignment(a), f.hints(a)...)
 	case v.Has(spmdcfg.Private) || addr.Shape.Uniform() && addr.Root().Op == spmdcfg.OpSlot:
-		f.Store(f.blend(x, f.Load(x.Type, f.scalar(addr), a.size)), f.scalar(addr), a.size)
+		old := f.Load(x.Type, f.scalar(addr), a.size)
+		if f.canMask(a.elem) && !f.target.MaskRegisters {
+			old = f.fence(old) // or LLVM makes a masked store of it after all
+		}
+		f.Store(f.blend(x, old), f.scalar(addr), a.size)
 	default:
 		f.maskedStore(x, f.scalar(addr))
 	}

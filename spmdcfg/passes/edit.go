@@ -229,3 +229,9 @@ func (e *editor) address(form spmdcfg.Linear) *spmdcfg.Value {
 	}
 	return e.offset(addr, form.Const)
 }
+
+// when gives the uniform value that compute adds if cond holds, and otherwise the one given, without computing.
+func (e *editor) when(cond, otherwise *spmdcfg.Value, compute func() *spmdcfg.Value) *spmdcfg.Value {
+	choice := e.If(cond, func() { e.Region.Out = []*spmdcfg.Value{compute()} }, func() { e.Region.Out = []*spmdcfg.Value{otherwise} })
+	return e.Func.AddResult(choice, otherwise.Type)
+}

@@ -60,18 +60,27 @@ func (in *independence) differentArrays(e *editor, pairs [][2]*spmdcfg.Value, co
 func (plan *interleaving) applyOverlapping(e *editor, pairs [][2]*spmdcfg.Value) {
 	loop, width := plan.loop, int64(plan.module.Width)
 	lanes, end, count := plan.gangs*width, loop.Args[1], rangeLength(e, loop)
-	different := plan.differentArrays(e, pairs, count)
-	fills := func(lanes int64) *spmdcfg.Value {
-		return e.binary(spmdcfg.OpAnd, different, e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, lanes), count))
+	atLeast := func(x *spmdcfg.Value, n int64) *spmdcfg.Value {
+		return e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, n), x)
 	}
-	choose := func(cond, x, y *spmdcfg.Value) *spmdcfg.Value { return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, x, y) }
-	muchLeft := e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, max(width, lanes/4)), e.immediate(spmdcfg.OpAnd, count, lanes-1))
-	plan.peelWide(e, choose(e.binary(spmdcfg.OpAnd, fills(lanes), muchLeft), end, wholeSteps(e, loop, lanes)), spmdcfg.Full|spmdcfg.Overlap)
-	if sizeOf(loop.Body()) > 2*smallBody {
+	// stop is where steps of some lanes end: at the end of the range if overlapping is wanted and safe.
+	stop := func(lanes int64, wanted *spmdcfg.Value) *spmdcfg.Value {
+		overlap := e.binary(spmdcfg.OpAnd, wanted, plan.differentArrays(e, pairs, count))
+		return e.op(spmdcfg.OpSelect, spmdcfg.I32, overlap, end, wholeSteps(e, loop, lanes))
+	}
+	wideEnd := e.when(atLeast(count, lanes), loop.Args[0], func() *spmdcfg.Value {
+		return stop(lanes, atLeast(e.immediate(spmdcfg.OpAnd, count, lanes-1), max(width, lanes/4)+1))
+	})
+	var narrowEnd *spmdcfg.Value
+	if sizeOf(loop.Body()) <= 2*smallBody {
+		narrowEnd = e.when(atLeast(e.immediate(spmdcfg.OpAnd, count, width-1), 1), end, func() *spmdcfg.Value { return stop(width, atLeast(count, width)) })
+	}
+	plan.peelWide(e, wideEnd, spmdcfg.Full|spmdcfg.Overlap)
+	if narrowEnd == nil {
 		loop.Flags |= spmdcfg.Ragged
 		return
 	}
-	narrow := peel(e, newCloner(e.Func), loop, choose(fills(width), end, wholeSteps(e, loop, width)))
+	narrow := peel(e, newCloner(e.Func), loop, narrowEnd)
 	narrow.Flags |= spmdcfg.Full | spmdcfg.Overlap
 	loop.Flags |= spmdcfg.Once
 }

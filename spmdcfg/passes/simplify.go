@@ -242,14 +242,13 @@ const maxNested = 400
 //	block { if c { A; exit x }; B; yield y }   ⇒   block { r = if c { A; yield x } else { B; yield y }; yield r }
 func (s *simplifier) nestExits(block *spmdcfg.Value) (changed bool) {
 	body, moved := block.Body(), 0
-	for i := len(body.Values) - 1; i >= 0 && moved <= maxNested; i-- {
+	for i := len(body.Values) - 1; i >= 0 && moved <= maxNested && body.Exit == nil; i-- {
 		v := body.Values[i]
 		if v.Op == spmdcfg.OpIf && v.Regions[0].Exit == block && v.Regions[1].Exit == nil && len(v.Regions[1].Values)+len(v.Results) == 0 {
 			v.Regions[0].Exit = nil
-			v.Regions[1] = &spmdcfg.Region{Values: slices.Clone(body.Values[i+1:]), Exit: body.Exit, Out: body.Out}
+			v.Regions[1] = &spmdcfg.Region{Values: slices.Clone(body.Values[i+1:]), Out: body.Out}
 			v.Flags &^= spmdcfg.PredicateElse
-			s.reached[body.Exit] = append(s.reached[body.Exit], v.Regions[1])
-			body.Values, body.Exit = body.Values[:i+1], nil
+			body.Values = body.Values[:i+1]
 			body.Out = mapped(block.Results, func(result *spmdcfg.Value) *spmdcfg.Value { return s.fn.AddResult(v, result.Type) })
 			s.reached[block], changed = nil, true
 		}
@@ -277,7 +276,7 @@ func (s *simplifier) mergeTrivial(v *spmdcfg.Value) bool {
 	if v.Op == spmdcfg.OpForeach {
 		return true
 	}
-	arriving := slices.DeleteFunc(s.reached[v], func(r *spmdcfg.Region) bool { return r.Exit != v })
+	arriving := s.reached[v]
 	for _, r := range v.Regions {
 		if r.Exit == nil && v.Op != spmdcfg.OpLoop {
 			arriving = append(arriving, r)
