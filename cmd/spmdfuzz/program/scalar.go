@@ -138,7 +138,11 @@ func extreme(name string, a, b *node) *node {
 }
 
 func clamp(x *node, s span) *node {
-	return extreme("min", extreme("max", x, literal(x.t, int64(s.lo))), literal(x.t, int64(s.hi)))
+	clamped := extreme("min", extreme("max", x, literal(x.t, int64(s.lo))), literal(x.t, int64(s.hi)))
+	if x.t.IsInt() {
+		clamped.span = s
+	}
+	return clamped
 }
 
 func compare(a *node, operator string, b *node) *node {
