@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/participle/v2"
+
 	"spmdc/frontend/source"
 )
 
@@ -159,6 +161,12 @@ func TestRecovery(t *testing.T) {
 	}
 }
 
+func TestLongListIsRefusedInOurWords(t *testing.T) {
+	defer func(limit int) { participle.MaxIterations = limit }(participle.MaxIterations)
+	participle.MaxIterations = 3 // the real limit takes seconds to reach
+	checkFaults(t, []example{{"enum { A, B, C, D, E };", "this list has more than 3 items"}}, func(s string) string { return s })
+}
+
 func TestLimits(t *testing.T) {
 	const nested = "nested more than 256 levels"
 	for _, test := range []struct {
@@ -179,6 +187,7 @@ func TestLimits(t *testing.T) {
 		{"", "if (a); else ", ";", "", "", MaxElseIfs, "more than 2000 'else if's"},
 		{"", "a ? 1 : ", "0", "", ";", MaxElseIfs, "more than 2000 conditions"},
 		{"", "a + ", "a", "", ";", MaxOperators, "more than 20000 operators"},
+		{"foreach (", "i = 0...1, ", "j = 0...1", "", ");", MaxDimensions, "more than 32 dimensions"},
 		{"a", ".b", "", "", ";", MaxOperators, "more than 20000 operators"},
 	} {
 		nest := func(n int) string {

@@ -16,10 +16,11 @@ import (
 
 // The limits that bound the depth of a tree, so that its users may recurse freely.
 const (
-	MaxNesting   = 256    // statements, brackets, prefix operators and declarators within each other
-	MaxElseIfs   = 2000   // the "else if"s that lead to one statement
-	MaxOperators = 20_000 // in one expression
-	maxErrors    = 1000
+	MaxNesting    = 256    // statements, brackets, prefix operators and declarators within each other
+	MaxElseIfs    = 2000   // the "else if"s that lead to one statement
+	MaxOperators  = 20_000 // in one expression
+	MaxDimensions = 32     // of a foreach, each of which is a loop inside the last
+	maxErrors     = 1000
 )
 
 // Config is what the parser must know about names that the unit does not declare.
@@ -129,7 +130,7 @@ func (p *parser) topLevel() Decl {
 // piece by piece keeps participle's larger tokens few, and errors local.
 type piece struct {
 	from, to int
-	depth int // how many more braces it opens than closes
+	depth    int // how many more braces it opens than closes
 }
 
 // nextPiece returns the piece that starts at tokens[from]. It ends at the first

@@ -123,6 +123,9 @@ type dimensionRule struct {
 }
 
 func (s *foreachRule) node(p *parser, r source.Range) Stmt {
+	if len(s.Dims) > MaxDimensions {
+		p.failf(s.Dims[MaxDimensions].Pos.Offset, "a foreach cannot have more than %d dimensions", MaxDimensions)
+	}
 	loop := &ForeachStmt{Range: r, Tiled: s.Tiled, Body: s.Body}
 	for _, d := range s.Dims {
 		loop.Dims = append(loop.Dims, &Dimension{p.rangeOf(d.extent), d.Name.(*Ident), d.From, d.To})
