@@ -182,7 +182,7 @@ func (c *checker) length(e syntax.Expr, what string, limit int64) (int64, bool) 
 	n, ok := c.integerConstant(x, what)
 	switch {
 	case !ok:
-	case n <= 0 && !(n < 0 && x.Type.IsUnsigned()):
+	case n == 0 || n < 0 && !x.Type.IsUnsigned():
 		c.errorf(e, "%s must be positive, not %d", what, n)
 	case n < 0 || n > limit:
 		c.errorf(e, "%s is %d, above the limit of %d", what, uint64(n), limit)
