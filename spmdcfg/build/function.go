@@ -28,7 +28,8 @@ type function struct {
 func (b *builder) enter(fn *spmdcfg.Func, source *typed.Func) *function {
 	return &function{
 		builder: b, Cursor: fn.Define(), source: source,
-		vars: map[*typed.Var]operand{}, bound: map[*typed.Expr]operand{}, jumps: jumps{targets: map[targetKey]target{}},
+		vars: map[*typed.Var]operand{}, bound: map[*typed.Expr]operand{},
+		jumps: jumps{targets: map[targetKey]target{}, implied: map[*typed.Stmt]bool{}},
 	}
 }
 

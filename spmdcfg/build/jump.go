@@ -11,7 +11,8 @@ import (
 // jumps is what a function needs to turn the source's jumps into exits.
 type jumps struct {
 	targets map[targetKey]target
-	regions []*unmaskedRegion // those that are open and that some jump leaves
+	implied map[*typed.Stmt]bool // breaks that need no exit
+	regions []*unmaskedRegion    // those that are open and that some jump leaves
 
 	// sought holds the number of the label that a jump is seeking, and otherwise zero.
 	sought place

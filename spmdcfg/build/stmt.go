@@ -38,7 +38,9 @@ func (f *function) statement(s *typed.Stmt) {
 	case typed.Goto:
 		f.jump(s.Jump)
 	case typed.Break:
-		f.exit(f.targets[targetKey{s.Target, past}])
+		if !f.implied[s] {
+			f.exit(f.targets[targetKey{s.Target, past}])
+		}
 	case typed.Continue:
 		f.exit(f.targets[targetKey{s.Target, again}])
 	case typed.Return:
@@ -138,24 +140,5 @@ func (f *function) iteration(s *typed.Stmt, indices ...*value) {
 	f.Block(func(block *value) {
 		f.targets[targetKey{s, again}] = f.target(block)
 		f.statement(s.Body)
-	})
-}
-
-func (f *function) switchStatement(s *typed.Stmt) {
-	f.Block(func(block *value) {
-		end := f.target(block)
-		f.targets[targetKey{s, past}] = end
-		f.sequence(s.Body, func() {
-			tag := f.scalar(s.X)
-			for _, c := range s.Cases {
-				f.Pos = c.Jump.Label.Pos
-				f.If(f.Binary(spmdcfg.OpEq, tag, f.Const(tag.Type, c.Value)), func() { f.jump(c.Jump) }, nil)
-			}
-			if f.Pos = s.Pos; s.Jump != nil {
-				f.jump(s.Jump)
-			} else {
-				f.exit(end)
-			}
-		})
 	})
 }

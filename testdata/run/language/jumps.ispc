@@ -21,6 +21,27 @@
         }                                                  \
         return -trail;                                     \
     }                                                      \
+    static noinline rate int breaks_out(rate int x) {      \
+        rate int trail = 0;                                \
+        switch (x) {                                       \
+        case 0:                                            \
+            trail = 1;                                     \
+        case 1: {                                          \
+            trail = 10 * trail + 2;                        \
+            x = 4;                                         \
+            break;                                         \
+        }                                                  \
+        case 2:                                            \
+        default:                                           \
+            trail = 3;                                     \
+        case 3:                                            \
+            trail = 10 * trail + 4;                        \
+            break;                                         \
+        case 4:                                            \
+            trail = 10 * trail + 5;                        \
+        }                                                  \
+        return trail;                                      \
+    }                                                      \
     static noinline rate int duffs_device(rate int n) {    \
         rate int steps = 0, rounds = (n + 2) / 3;          \
         switch (n % 3) {                                   \
@@ -115,10 +136,11 @@ static void unmasked_blocks() {
 }
 
 export uniform int check() {
-    const uniform int trails[] = {123, 3, 3, 0, -2, 23};
+    const uniform int trails[] = {123, 3, 3, 0, -2, 23}, broken[] = {12, 2, 34, 4, 5, 34};
     for (uniform int x = 0; x < 6; x++) {
         int mine = (x + programIndex) % 6;
         EXPECT(falls_through(x) == trails[x] && falls_through(mine) == trails[mine]);
+        EXPECT(breaks_out(x) == broken[x] && breaks_out(mine) == broken[mine]);
         EXPECT(duffs_device(x + 1) == x + 1 && duffs_device(mine + 1) == mine + 1);
     }
     EXPECT(wander(0) == 1212 && wander(1) == 23412 && wander(2) == 41212);
