@@ -298,6 +298,8 @@ func (s *simplifier) foldInteger(v, x, y *spmdcfg.Value) *spmdcfg.Value {
 		return s.fn.Const(v.Type, 0)
 	case x == y && (op == spmdcfg.OpAnd || op == spmdcfg.OpOr || spmdcfg.OpSMin <= op && op <= spmdcfg.OpUMax):
 		return x
+	case op == spmdcfg.OpMul && x.Op == op && x.Args[0].Shape.Varying && x.Args[1].Shape.Uniform() && y.Shape.Uniform():
+		return s.emit(op, v.Type, 0, x.Args[0], s.emit(op, v.Type, 0, x.Args[1], y))
 	case op == spmdcfg.OpAnd && v.Type == spmdcfg.Bool && !v.Shape.Uniform():
 		return s.foldInterval(x, y)
 	case op == spmdcfg.OpSMin || op == spmdcfg.OpSMax:
