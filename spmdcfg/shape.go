@@ -7,7 +7,7 @@ package spmdcfg
 // counter is uniform unless something makes it otherwise.
 func (fn *Func) Analyze() {
 	fn.Link()
-	a := shapeAnalysis{seen: make([]bool, fn.numValues)}
+	a := shapeAnalysis{seen: make([]bool, fn.numValues), leaksTo: make([]int, fn.numValues)}
 	for i, p := range fn.Params {
 		p.Shape = Shape{Varying: fn.Sig.Params[i].Varying}
 	}
@@ -41,8 +41,9 @@ func (fn *Func) Link() {
 }
 
 type shapeAnalysis struct {
-	seen  []bool // parameters and results that have met a value
-	stale bool   // something changed after it had been relied on
+	seen    []bool // parameters and results that have met a value
+	leaksTo []int  // for a leaky construct, the depth of the outermost one that lanes leave it for
+	stale   bool   // something changed after it had been relied on
 }
 
 // region infers the shapes in r. split is the depth of the innermost region,
@@ -64,8 +65,8 @@ func (a *shapeAnalysis) region(r *Region, split int) {
 	if r.Exit != nil && split > r.Exit.Body().Depth {
 		a.stale = a.stale || !r.Exit.Divergent
 		r.Exit.Divergent = true
-		for k := r.Owner; k != r.Exit; k = k.Parent.Owner {
-			k.Leaky = true
+		for k := r.Owner; k != r.Exit && (!k.Leaky || a.leaksTo[k.ID] > r.Exit.Body().Depth); k = k.Parent.Owner {
+			k.Leaky, a.leaksTo[k.ID] = true, r.Exit.Body().Depth
 		}
 	}
 	for i, receiver := range r.Receivers() {

@@ -11,6 +11,8 @@ const (
 	maxGangs        = 16
 	maxLanes        = 128
 	maxWideSize     = 4000     // values in the body, times gangs
+	functionBudget  = 6000     // values in all the loops of a function that get wide copies
+	loopOverhead    = 30       // what each such loop counts for besides its body
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
 	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
 	busyCost        = 500      // a straight body this costly keeps the machine busy with two gangs

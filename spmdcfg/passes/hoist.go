@@ -18,7 +18,9 @@ import (
 func (o *optimiser) hoistCommon(fn *spmdcfg.Func) {
 	a := o.aliasesIn(fn)
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpIf || !v.Divergent || len(v.Regions[0].Values) == 0 || len(v.Regions[1].Values) == 0 {
+		if v.Op != spmdcfg.OpIf || !v.Divergent || slices.ContainsFunc(v.Regions, func(arm *spmdcfg.Region) bool {
+			return len(arm.Values) == 0 || isLarger(arm, maxNested)
+		}) {
 			return v
 		}
 		if n := a.hoistFromArms(e, v); n > 0 {

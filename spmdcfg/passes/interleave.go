@@ -18,9 +18,13 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 		return
 	}
 	a, users, arriving := o.aliasesIn(fn), flowOf(fn), arrivals(fn)
-	plans := map[*spmdcfg.Value]*interleaving{}
+	plans, budget := map[*spmdcfg.Value]*interleaving{}, functionBudget
 	fn.Body.Walk(func(v *spmdcfg.Value) {
 		if v.Op != spmdcfg.OpForeach {
+			return
+		}
+		if isLarger(v.Body(), min(maxWideSize/2, budget)) {
+			o.remarkf(fn, v, "runs one gang at a time: more would make the function too large")
 			return
 		}
 		plan := &interleaving{independence: independence{aliases: a, loop: v}, serial: map[*spmdcfg.Value]bool{}}
@@ -32,7 +36,7 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 			o.remarkf(fn, v, "runs one gang at a time: %s%s", blocked.why, o.where(blocked.at))
 		} else if plan.gangs = o.chooseGangs(v); plan.gangs > 1 {
 			o.remarkf(fn, v, "runs %d gangs side by side", plan.gangs)
-			plans[v] = plan
+			plans[v], budget = plan, budget-sizeOf(v.Body())-loopOverhead
 			if !v.Has(spmdcfg.Full) {
 				plan.arrays, plan.overlaps = plan.canRepeat()
 			}

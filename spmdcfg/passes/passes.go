@@ -77,6 +77,7 @@ func allPasses() map[string]pass {
 		"windows":      {level: 1, function: (*optimiser).loadWindows},
 		"private":      {level: 1, module: (*optimiser).findPrivate},
 		"switches":     {level: 1, function: (*optimiser).untangleSwitches},
+		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 	}
 }
@@ -85,7 +86,7 @@ func allPasses() map[string]pass {
 func schedule() (simplifying, tuning []string) {
 	return []string{
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
-			"simplify", "switches", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
+			"simplify", "switches", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused", "private",
@@ -197,4 +198,12 @@ func sizeOf(r *spmdcfg.Region) int {
 	size := 0
 	r.Walk(func(*spmdcfg.Value) { size++ })
 	return size
+}
+
+// isLarger reports whether a region has more than limit values, without counting them all.
+func isLarger(r *spmdcfg.Region, limit int) bool {
+	return r.Any(func(*spmdcfg.Value) bool {
+		limit--
+		return limit < 0
+	})
 }

@@ -54,7 +54,7 @@ func (o *optimiser) isCheap(v *spmdcfg.Value, i int) bool {
 		limit = coherentPredicateCost
 	}
 	arm := v.Regions[i]
-	return !arm.Any(func(v *spmdcfg.Value) bool { return !o.isHarmless(v) }) && o.regionCost(arm) <= limit
+	return !isLarger(arm, 4*predicateCost) && !arm.Any(func(v *spmdcfg.Value) bool { return !o.isHarmless(v) }) && o.regionCost(arm) <= limit
 }
 
 // isHarmless reports whether v has no effect, and cannot fault, when no lane is active.

@@ -21,6 +21,9 @@ func (o *optimiser) groupRows(fn *spmdcfg.Func) {
 	a := o.aliasesIn(fn)
 	rows := map[*spmdcfg.Value]*row{}
 	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
+		if !slices.ContainsFunc(r.Values, isRowCandidate) {
+			return
+		}
 		for _, group := range a.findRows(r) {
 			for _, m := range group.members {
 				rows[m.access] = group

@@ -234,15 +234,18 @@ func (s *simplifier) keepExitingArm(v *spmdcfg.Value) *spmdcfg.Region {
 	return rest
 }
 
-// maxNested bounds the values that nestExits moves under one if.
-const maxNested = 400
+// maxNested bounds the blocks that nestExits takes on, and so how deep it nests them.
+const maxNested = 600
 
 // nestExits turns early exits from a block into else arms, which other passes can flatten.
 //
 //	block { if c { A; exit x }; B; yield y }   ⇒   block { r = if c { A; yield x } else { B; yield y }; yield r }
 func (s *simplifier) nestExits(block *spmdcfg.Value) (changed bool) {
-	body, moved := block.Body(), 0
-	for i := len(body.Values) - 1; i >= 0 && moved <= maxNested && body.Exit == nil; i-- {
+	body := block.Body()
+	if isLarger(body, maxNested) {
+		return false
+	}
+	for i := len(body.Values) - 1; i >= 0 && body.Exit == nil; i-- {
 		v := body.Values[i]
 		if v.Op == spmdcfg.OpIf && v.Regions[0].Exit == block && v.Regions[1].Exit == nil && len(v.Regions[1].Values)+len(v.Results) == 0 {
 			v.Regions[0].Exit = nil
@@ -251,10 +254,6 @@ func (s *simplifier) nestExits(block *spmdcfg.Value) (changed bool) {
 			body.Values = body.Values[:i+1]
 			body.Out = mapped(block.Results, func(result *spmdcfg.Value) *spmdcfg.Value { return s.fn.AddResult(v, result.Type) })
 			s.reached[block], changed = nil, true
-		}
-		moved++
-		for _, r := range v.Regions[:min(len(v.Regions), 1)] {
-			moved += len(r.Values)
 		}
 	}
 	return changed

@@ -46,7 +46,7 @@ func moveCase(fn *spmdcfg.Func, r *spmdcfg.Region, at int, arriving map[*spmdcfg
 	body := block.Body()
 	leadsHere := func(v *spmdcfg.Value) bool { return isTest(v) && v.Regions[0].Exit == block }
 	first := slices.IndexFunc(body.Values, leadsHere)
-	if body.Exit == nil || body.Exit == block || first < 0 {
+	if body.Exit == nil || body.Exit == block || first < 0 || isLarger(r, maxNested) {
 		return false
 	}
 	// The labels of one case are tested one after another.
