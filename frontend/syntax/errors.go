@@ -185,19 +185,30 @@ func bracketChange(t preprocess.Token) int {
 
 // resumePoint returns where to go on after an error in the declaration at file
 // scope that starts at start: at the error's line if a declaration starts
-// there, as after a forgotten semicolon, and otherwise after the piece.
+// there, as after a forgotten semicolon, or else at the next one in column 1.
 func (p *parser) resumePoint(start int) int {
-	depth, resume := 0, p.piece.to
-	for i := start + 1; i <= p.index() && i < p.piece.to; i++ {
-		depth += bracketChange(p.unit.Tokens[i-1])
-		if p.unit.Tokens[i].StartsLine() {
-			resume = p.piece.to
-			if depth == 0 && (p.startsType(i-p.index()) || p.token(i).Value == "template") {
-				resume = i
+	tokens := p.unit.Tokens
+	if p.piece.depth < 0 && p.linkageBlocks == 0 { // a "{" is missing, and what it should hold follows
+		return p.piece.to
+	}
+	brackets, braces, errorLine := 0, 0, -1
+	for i := start + 1; i < p.piece.to; i++ {
+		brackets += bracketChange(tokens[i-1])
+		braces += braceChange(tokens[i-1])
+		if i <= p.index() && tokens[i].StartsLine() {
+			errorLine = -1
+			if brackets == 0 && (p.startsType(i-p.index()) || tokens[i].Text == "template") {
+				errorLine = i
 			}
 		}
+		if i == p.index() && errorLine >= 0 {
+			return errorLine
+		}
+		if i > p.index() && braces <= 0 && startsDeclarationLine(tokens, i) {
+			return i
+		}
 	}
-	return resume
+	return p.piece.to
 }
 
 // skipStatement moves past the faulty statement that starts at start.
@@ -236,7 +247,8 @@ func (p *parser) badDecl(start int) *BadDecl {
 		switch {
 		case t.Type != identToken:
 			continue
-		case depth == 0 && isTag && (next == "{" || next == ":"), depth == 0 && isTypedef && strings.Contains("[,;", next):
+		case depth == 0 && isTag && (next == "{" || next == ":" || p.piece.depth < 0),
+			depth == 0 && isTypedef && (strings.Contains("[,;", next) || i == p.index()-1):
 			p.scopes.declare(t.Value, typeAlias)
 		case depth == 0 && next == "(" && p.token(start).Value == "template":
 			p.scopes.declare(t.Value, template)
