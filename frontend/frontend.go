@@ -4,7 +4,6 @@
 package frontend
 
 import (
-	"os"
 	"time"
 
 	"spmdc/frontend/check"
@@ -68,7 +67,7 @@ func Compile(name string, text []byte, opts Options, diags *source.Diagnostics) 
 func Preprocess(name string, text []byte, opts Options, diags *source.Diagnostics) *preprocess.Unit {
 	cfg := preprocess.Config{
 		Defines: append(targetDefines(opts), opts.Defines...), IncludeDirs: opts.IncludePaths,
-		ReadFile: os.ReadFile, Embedded: stdlib.Include, Now: opts.Now,
+		ReadFile: preprocess.ReadFile, Embedded: stdlib.Include, Now: opts.Now,
 	}
 	return preprocess.Run(name, text, cfg, diags)
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"spmdc/frontend/syntax"
@@ -14,7 +15,15 @@ func (c *checker) call(e *syntax.CallExpr, launched bool) *typed.Expr {
 	if x := c.builtinCall(e); x != nil {
 		return x
 	}
-	callee, args := c.callee(e.Fun), c.arguments(e.Args)
+	callee, list := c.callee(e.Fun), e.Args
+	if callee.IsInvalid() {
+		// Strings belong to the mistake, as in a call of printf.
+		list = slices.DeleteFunc(slices.Clone(list), func(arg syntax.Expr) bool {
+			_, isString := arg.(*syntax.StringLit)
+			return isString
+		})
+	}
+	args := c.arguments(list)
 	if callee.IsInvalid() || anyInvalid(args...) {
 		return invalid()
 	}

@@ -111,8 +111,6 @@ func (c *checker) exprOfForm(e syntax.Expr) *typed.Expr {
 		return c.functionName(e.Name, e)
 	case *syntax.NewExpr:
 		return c.allocation(e)
-	case *syntax.InitList:
-		return c.fail(e, "a list in braces can only initialise a variable")
 	}
 	return c.fail(e, "expected a value, not a type")
 }

@@ -154,11 +154,17 @@ func (c *checker) checkExport(d *syntax.Declarator, f *function) {
 			Notef(0, "C has no gang to give the lanes to; return a uniform value")
 	}
 	for i, p := range f.Sig.Params {
+		var at syntax.Node = d.Name
+		varyingByDefault := false
+		if list := d.Func(); list != nil {
+			specs := list.Params[i].Specs
+			at, varyingByDefault = list.Params[i], specs.Basic != "" && !specs.Qualifiers.Has(syntax.Varying)
+		}
+		if p.Written != nil && p.Written.IsVarying() && p.Written.Elem.IsArithmetic() && varyingByDefault {
+			c.warnf(at, "each element of '%s' is varying, so C must pass %d values for each", p.Name, c.cfg.Width).
+				Notef(0, "an ordinary array is '%s'; write 'varying' to keep this one", p.Written.WithRate(types.Uniform).Declare(p.Name))
+		}
 		if holdsVarying(p.Type) {
-			var at syntax.Node = d.Name
-			if list := d.Func(); list != nil {
-				at = list.Params[i]
-			}
 			c.errorf(at, "a parameter of the export function '%s' cannot be varying", f.Name).
 				Notef(0, "C passes one value for the whole gang: declare it as '%s'", p.Type.WithRate(types.Uniform).Declare(p.Name))
 		}

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,6 +65,10 @@ func backtrace(instance *function, messages []*source.Diagnostic) {
 
 // suggest adds a note with the candidate that is nearest to a misspelled name.
 func (c *checker) suggest(d *source.Diagnostic, name string, candidates func() []string) {
+	if ours := spellingOf(name); ours != "" {
+		d.Notef(0, "did you mean '%s'?", ours)
+		return
+	}
 	if c.suggestions++; c.suggestions > maxSuggestions {
 		return
 	}
@@ -80,6 +85,22 @@ func (c *checker) suggest(d *source.Diagnostic, name string, candidates func() [
 	if best != "" {
 		d.Notef(0, "did you mean '%s'?", best)
 	}
+}
+
+// foreignNames are names from C and the shading languages, and what does their job here.
+var foreignNames = map[string]string{
+	"printf": `print("%", x)`, "malloc": "uniform new", "free": "delete", "nullptr": "NULL",
+	"char": "int8", "short": "int16", "long": "int64", "half": "float16",
+}
+
+var foreignVector = regexp.MustCompile(`^(float|double|u?int|bool)([234])$`)
+
+// spellingOf gives ISPC's way to write a name from another language, or nothing.
+func spellingOf(name string) string {
+	if foreignVector.MatchString(name) {
+		return foreignVector.ReplaceAllString(name, "$1<$2>")
+	}
+	return foreignNames[name]
 }
 
 // valueNames lists what an expression could name here.

@@ -102,24 +102,33 @@ func (f *function) lowestLane(bits *value) *value {
 }
 
 // eachGroup splits the active lanes into groups, and runs each group's body with
-// only its lanes active. Given the lowest lane that is left, group says which lanes go with it.
-func (f *function) eachGroup(group func(lane *value) (members *value, body func())) {
+// only its lanes active. group is given the bits of the lanes that still wait.
+func (f *function) eachGroup(group func(waiting *value) laneGroup) {
 	waiting := f.cell(spmdcfg.I64, f.activeBits())
 	f.Loop(func(loop *value) {
-		pos, bits := f.Pos, f.Load(spmdcfg.I64, waiting, 0)
-		members, body := group(f.lowestLane(bits))
-		rest := f.Binary(spmdcfg.OpXor, bits, f.Emit(spmdcfg.OpBallot, spmdcfg.I64, members))
-		f.If(members, body, nil).Flags = spmdcfg.Taken
+		pos, g := f.Pos, group(f.Load(spmdcfg.I64, waiting, 0))
+		f.If(g.members, g.body, nil).Flags = spmdcfg.Taken
 		f.Pos = pos
-		f.Store(waiting, rest, 0)
-		f.ExitIf(f.Binary(spmdcfg.OpEq, rest, f.Const(spmdcfg.I64, 0)), loop)
+		f.Store(waiting, g.rest, 0)
+		f.ExitIf(f.Binary(spmdcfg.OpEq, g.rest, f.Const(spmdcfg.I64, 0)), loop)
 	})
+}
+
+type laneGroup struct {
+	members *value // a Bool
+	rest    *value // the bits of the lanes that wait after this group
+	body    func()
 }
 
 // eachLane runs body for each active lane, with only that lane active.
 func (f *function) eachLane(body func(lane *value)) {
-	f.eachGroup(func(lane *value) (*value, func()) {
-		return f.Binary(spmdcfg.OpEq, f.Emit(spmdcfg.OpLane, spmdcfg.I32), lane), func() { body(lane) }
+	f.eachGroup(func(waiting *value) laneGroup {
+		lane := f.lowestLane(waiting)
+		return laneGroup{
+			members: f.Binary(spmdcfg.OpEq, f.Emit(spmdcfg.OpLane, spmdcfg.I32), lane),
+			rest:    f.Binary(spmdcfg.OpAnd, waiting, f.Binary(spmdcfg.OpSub, waiting, f.Const(spmdcfg.I64, 1))),
+			body:    func() { body(lane) },
+		}
 	})
 }
 
@@ -132,9 +141,11 @@ func (f *function) eachValue(x *value, body func(one *value)) {
 		}
 		return v
 	}
-	f.eachGroup(func(lane *value) (*value, func()) {
-		one := f.extract(x, lane)
-		return f.Binary(spmdcfg.OpEq, bitsOf(x), bitsOf(one)), func() { body(one) }
+	f.eachGroup(func(waiting *value) laneGroup {
+		one := f.extract(x, f.lowestLane(waiting))
+		members := f.Binary(spmdcfg.OpEq, bitsOf(x), bitsOf(one))
+		rest := f.Binary(spmdcfg.OpXor, waiting, f.Emit(spmdcfg.OpBallot, spmdcfg.I64, members))
+		return laneGroup{members, rest, func() { body(one) }}
 	})
 }
 

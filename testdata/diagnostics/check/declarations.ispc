@@ -29,6 +29,7 @@ __attribute__((external_only)) void internal(); // ERROR "only to an export func
 void defaults(int x = runtime); // ERROR "a default argument must be a compile-time constant"
 
 export void varying_in(float x); // ERROR "cannot be varying.*'uniform float x'"
+export void varying_array(float v[], varying float meant[]); // WARNING "each element of 'v' is varying.*'uniform float v\[\]'"
 export float varying_out(); // ERROR "cannot return 'varying float'"
 export task void exported_task(); // ERROR "a task cannot be exported"
 export uniform Point operator-(uniform Point); // ERROR "C cannot call 'operator-'"

@@ -16,6 +16,8 @@ void names(float radius, Point p, Point *q, float<3> v, Later *later) {
     radius.x = 1; // ERROR "'varying float' has no members"
     later->x = 1; // ERROR "cannot reach a member of 'Later'"
     radius = v.w; // ERROR "'float<3>' has no element 'w'"
+    printf("%f", radius); // ERROR "did you mean 'print\("
+    radius = __is_constant(int); // ERROR "expected a value, not a type"
     radius = "text"; // ERROR "only be the format of a print"
     radius = sizeof(void); // ERROR "the operand of sizeof cannot have type 'void'"
     radius = @llvm.fabs.f32(radius); // ERROR "needs --enable-llvm-intrinsics"
@@ -82,5 +84,7 @@ void conversions(int i, int *p, const int *to_const, varying int * uniform lanes
     b = i > 0 ? b : b; // ERROR "lanes cannot choose between two values of 'Bound'"
     p = rows[0].cells + 1; // ERROR "can only be indexed"
     p = uniform new int[i]; // ERROR "the count of a uniform new"
+    typedef int &Alias;
+    p = new Alias; // ERROR "new cannot allocate a reference"
     p = new void; // ERROR "what new allocates cannot have type 'void'"
 }

@@ -10,6 +10,7 @@ static extern int stored; // ERROR "'static' and 'extern' cannot be combined"
 inline int inlined; // ERROR "a variable cannot be 'inline'"
 unmasked int masked; // ERROR "what is not a function cannot be 'unmasked'"
 Piont misspelled; // ERROR "Piont.*did you mean 'Point'"
+float3 foreign; // ERROR "did you mean 'float<3>'"
 int; // WARNING "declares nothing"
 
 Point<3> points; // ERROR "a short vector holds numbers or bools, not 'Point'"
