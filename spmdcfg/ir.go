@@ -107,7 +107,7 @@ const (
 	Overlap
 	// Once (foreach): the range is at most one step.
 	Once
-	// Ragged (foreach): it only mops up after a wider loop, and is not worth an unmasked copy.
+	// Ragged (foreach): it does so little of the work that it is not worth an unmasked or wider copy.
 	Ragged
 	// Private (load, store, lookup): the memory can be read and written back for
 	// inactive lanes too, since it is all there and no other thread writes it.

@@ -70,3 +70,9 @@ func exitFromArm(e *editor, test *spmdcfg.Value) bool {
 	}
 	return false
 }
+
+// isTest reports whether v is an if that does nothing but exit.
+func isTest(v *spmdcfg.Value) bool {
+	return v.Op == spmdcfg.OpIf && v.Regions[0].Exit != nil && v.Regions[1].Exit == nil &&
+		len(v.Regions[0].Values)+len(v.Regions[1].Values)+len(v.Results) == 0
+}

@@ -81,12 +81,14 @@ func (in *inliner) worthInlining(caller *spmdcfg.Func, call *spmdcfg.Value, call
 		return false
 	case !callee.Library && callee.Body.Any(func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpAlloca }):
 		return false
+	case caller.Export != nil && !callee.Internal && (size > inlineSmall || callee.Body.Any(repeats)):
+		return false // an export's entry point gets a specialised copy instead
 	case size <= inlineSmall:
 		return true
 	case callee.Inline == spmdcfg.InlineAlways || callee.Library:
 		return callerSize < inlineLimit
-	case callerSize > inlineBudget || caller.Export != nil && !callee.Internal:
-		return false // an export's entry point gets a specialised copy instead
+	case callerSize > inlineBudget:
+		return false
 	case callee.Internal && in.calls[callee] == 1:
 		return true
 	}

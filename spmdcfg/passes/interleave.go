@@ -20,7 +20,7 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 	a, users, arriving := o.aliasesIn(fn), flowOf(fn), arrivals(fn)
 	plans, budget := map[*spmdcfg.Value]*interleaving{}, functionBudget
 	fn.Body.Walk(func(v *spmdcfg.Value) {
-		if v.Op != spmdcfg.OpForeach {
+		if v.Op != spmdcfg.OpForeach || v.Has(spmdcfg.Ragged) {
 			return
 		}
 		if isLarger(v.Body(), min(maxWideSize/2, budget)) {

@@ -49,22 +49,22 @@ type pass struct {
 func allPasses() map[string]pass {
 	return map[string]pass{
 		"reachability": {level: 0, function: (*optimiser).warnFlow},
-		"fold":         {level: 1, module: (*optimiser).foldIdentical},
+		"unused":       {level: 0, module: (*optimiser).removeUnused},
 		"whole":        {level: 0, function: (*optimiser).markWholeStores},
 		"demote":       {level: 1, function: (*optimiser).demote},
-		"simplify":     {level: 1, function: (*optimiser).simplify},
-		"dead":         {level: 1, function: (*optimiser).removeDead},
 		"aggregates":   {level: 1, function: (*optimiser).splitAggregates},
 		"promote":      {level: 1, function: (*optimiser).promote},
+		"simplify":     {level: 1, function: (*optimiser).simplify},
+		"dead":         {level: 1, function: (*optimiser).removeDead},
 		"unroll":       {level: 2, function: (*optimiser).unroll},
 		"inline":       {level: 1, module: (*optimiser).inline},
-		"specialise":   {level: 1, module: (*optimiser).specialise},
-		"unused":       {level: 0, module: (*optimiser).removeUnused},
 		"constants":    {level: 1, module: (*optimiser).findConstants},
+		"specialise":   {level: 1, module: (*optimiser).specialise},
+		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
 		"forward":      {level: 1, function: (*optimiser).forwardLoads},
 		"hoist":        {level: 1, function: (*optimiser).hoistCommon},
-		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
 		"predicate":    {level: 1, function: (*optimiser).predicate},
+		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
 		"selects":      {level: 2, function: (*optimiser).selectElements},
 		"foreach":      {level: 2, function: (*optimiser).findForeach},
 		"exits":        {level: 1, function: (*optimiser).splitExits},
@@ -73,20 +73,21 @@ func allPasses() map[string]pass {
 		"rows":         {level: 1, function: (*optimiser).groupRows},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
 		"interleave":   {level: 2, function: (*optimiser).interleave},
-		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
-		"windows":      {level: 1, function: (*optimiser).loadWindows},
-		"private":      {level: 1, module: (*optimiser).findPrivate},
-		"switches":     {level: 1, function: (*optimiser).untangleSwitches},
-		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
+		"windows":      {level: 1, function: (*optimiser).loadWindows},
+		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
+		"fold":         {level: 1, module: (*optimiser).foldIdentical},
+		"private":      {level: 1, module: (*optimiser).findPrivate},
 	}
 }
 
-// schedule is the order of the passes: those that simplify, then those that tune to the machine.
+// schedule is the order of the passes: those that simplify, then those that tune
+// to the machine. Interleaving changes the size of varying data, so no pass that
+// asks how accesses overlap may follow it.
 func schedule() (simplifying, tuning []string) {
 	return []string{
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
-			"simplify", "switches", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
+			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused", "private",

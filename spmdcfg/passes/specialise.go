@@ -20,7 +20,7 @@ const (
 // A function that never looks at its caller's mask then becomes a call of its
 // all-on copy, so that an export function is compiled only once.
 func (o *optimiser) specialise() {
-	s := specialiser{optimiser: o, variants: map[variant]*spmdcfg.Func{}, counts: map[*spmdcfg.Func]int{}, names: map[string]bool{}}
+	s := specialiser{optimiser: o, variants: map[variant]*spmdcfg.Func{}, counts: map[*spmdcfg.Func]int{}, names: map[string]bool{}, exported: map[*spmdcfg.Func]bool{}}
 	originals := slices.Clone(o.module.Funcs)
 	for _, fn := range originals {
 		s.names[fn.Name] = true
@@ -32,11 +32,37 @@ func (o *optimiser) specialise() {
 	}
 	for _, fn := range originals {
 		allOn := s.variants[variant{fn, true, strings.Repeat("-", len(fn.Params))}]
-		if allOn != nil && allOn.Sig.Result.Type == spmdcfg.Void && ignoresMask(fn.Body) {
-			fn.Define().Call(allOn, fn.Params...)
+		if allOn != nil && (ignoresMask(fn.Body) || s.exported[fn]) {
+			deferToAllOn(fn, allOn, o.module.Width)
 			delete(o.summaries, fn)
 		}
 	}
+}
+
+// deferToAllOn makes fn call its all-on copy whenever that does the same. What
+// is left of fn only serves ISPC callers with some lanes off, so it is kept small.
+func deferToAllOn(fn, allOn *spmdcfg.Func, width int) {
+	masked := fn.Body
+	fn.Body = &spmdcfg.Region{}
+	c := &spmdcfg.Cursor{Func: fn, Region: fn.Body, Pos: fn.Pos}
+	call := func() {
+		if result := c.Call(allOn, fn.Params...); result.Type != spmdcfg.Void {
+			c.Region.Out = []*spmdcfg.Value{result}
+		}
+	}
+	if ignoresMask(masked) {
+		call()
+		return
+	}
+	masked.Walk(func(v *spmdcfg.Value) {
+		if v.Op == spmdcfg.OpForeach {
+			v.Flags |= spmdcfg.Ragged
+		}
+	})
+	active := c.Emit(spmdcfg.OpBallot, spmdcfg.I64, c.Const(spmdcfg.Bool, 1))
+	choice := c.If(c.Binary(spmdcfg.OpEq, active, c.Const(spmdcfg.I64, 1<<width-1)), call, nil)
+	choice.Regions[1] = masked
+	fn.Body.Out = mapped(masked.Out, func(out *spmdcfg.Value) *spmdcfg.Value { return fn.AddResult(choice, out.Type) })
 }
 
 type variant struct {
@@ -50,6 +76,7 @@ type specialiser struct {
 	variants map[variant]*spmdcfg.Func
 	counts   map[*spmdcfg.Func]int
 	names    map[string]bool
+	exported map[*spmdcfg.Func]bool // the functions that a C entry point calls
 }
 
 // calls redirects fn's calls.
@@ -70,9 +97,11 @@ func (s *specialiser) calls(fn *spmdcfg.Func) {
 	for _, site := range sites {
 		if callee := s.variant(site.want); callee != nil {
 			site.call.Args[0], site.call.Aux = fn.FuncAddr(callee), &callee.Sig
-			if strings.Contains(site.want.uniform, "u") {
+			if fn.Export != nil {
+				s.exported[site.want.of] = true
+			} else if strings.Contains(site.want.uniform, "u") {
 				s.remarkf(fn, site.call, "calls a copy of '%s' for uniform arguments", callee.SourceName)
-			} else if fn.Export == nil {
+			} else {
 				s.remarkf(fn, site.call, "calls a copy of '%s' that needs no mask", callee.SourceName)
 			}
 		}

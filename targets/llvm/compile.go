@@ -77,9 +77,9 @@ func (o Options) machine() []string {
 }
 
 func (o Options) opt() []string {
-	args := slices.Concat([]string{"opt", o.triple()}, o.machine(), optTuning())
+	args := slices.Concat([]string{"opt", o.triple()}, o.machine())
 	if o.Level > 0 {
-		args = append(args, "-passes="+passes(o.Level))
+		args = append(args, "-passes="+passes)
 	}
 	if o.NoUnroll {
 		args = append(args, "-disable-loop-unrolling")

@@ -1,21 +1,13 @@
 package llvm
 
-import (
-	"os"
-	"spmdc/targets"
-	"strings"
-)
+import "spmdc/targets"
 
-// passes is the pipeline that opt runs at an optimisation level above 0.
-func passes(level int) string {
-	if s := os.Getenv("PIPE"); s != "" {
-		return s
-	}
-	return "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm,indvars),early-cse<memssa>,instsimplify,simplifycfg,adce)"
-}
-
-// optTuning is the rest of what opt is told. The code is vectorised already.
-func optTuning() []string { return []string{"-vectorize-loops=false", "-vectorize-slp=false"} }
+// passes is the pipeline that opt runs at an optimisation level above 0. The
+// code is inlined, vectorised and simplified already, so LLVM only has to make
+// registers of variables and tidy loops. Its instcombine is left out on purpose:
+// it narrows masks that lowering took care to keep wide.
+const passes = "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm,indvars)," +
+	"early-cse<memssa>,instsimplify,simplifycfg,adce)"
 
 // llcTuning is what llc is told at an optimisation level. With no -fp-contract
 // flag, it fuses only the operations that the IR marks contract.
@@ -23,7 +15,7 @@ func llcTuning(level int) []string {
 	if level == 0 {
 		return []string{"-O0"}
 	}
-	return append([]string{"-O2"}, strings.Fields(os.Getenv("LLC"))...)
+	return []string{"-O2"}
 }
 
 // featureTuning overrides the preferences of the processor that LLVM schedules for.
