@@ -42,7 +42,7 @@ void deductions(int i, float x, Point p) {
     same<int, int>(i, i); // ERROR "it takes 1 template argument, not 2"
     sized<3, int>(i); // ERROR "'3' is the wrong kind of argument for 'T'"
     sized<int, i>(i); // ERROR "a template's argument must be a compile-time constant"
-    one<int>(1); // ERROR "'one' is not a template"
+    sqrt<float>(x); // ERROR "'sqrt' is not a template"
     vector_of(p); // ERROR "its declaration is invalid: a short vector holds"
 }
 
