@@ -5,6 +5,7 @@ import (
 
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
+	"spmdc/targets"
 )
 
 // instructions spells the operations that LLVM has a direct match for: an
@@ -106,6 +107,10 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 			return f.Cast("fptrunc", args[0], elem)
 		}
 		return f.Cast("fpext", args[0], elem)
+	case spmdcfg.OpFMin, spmdcfg.OpFMax:
+		if f.target.Arch == targets.AArch64 && prefersOtherZero(v) {
+			args[1] = f.Overloaded("llvm.arithmetic.fence", args[1])
+		}
 	case spmdcfg.OpFToSI, spmdcfg.OpFToUI:
 		return f.Freeze(f.Cast(name, args[0], elem))
 	case spmdcfg.OpShl, spmdcfg.OpLShr, spmdcfg.OpAShr:
@@ -124,6 +129,16 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		return f.Binary(name+" nsw", args[0], args[1])
 	}
 	return f.operate(v.Op, args...)
+}
+
+// prefersOtherZero reports whether v is min(x, +0) or max(x, -0). Seeing the
+// constant, LLVM would use fminnm or fmaxnm, which keep an x that is the other zero.
+func prefersOtherZero(v *spmdcfg.Value) bool {
+	zero := int64(0)
+	if v.Op == spmdcfg.OpFMax {
+		zero = v.Type.Wrap(1 << (v.Type.Bits() - 1))
+	}
+	return v.Args[1].Op == spmdcfg.OpConst && v.Args[1].Int == zero
 }
 
 // wanted reports whether v is a scalar that an active lane computes.
