@@ -14,6 +14,8 @@ type pending struct {
 	test             func(f *failure, args []*spmdcfg.Value)
 }
 
+const waiverOperand = 3
+
 // String is what dumps of the IR show.
 func (p *pending) String() string { return p.where + ": " + p.complaint }
 
@@ -120,7 +122,7 @@ func Expand(m *spmdcfg.Module) {
 
 func expand(c *spmdcfg.Cursor, check *spmdcfg.Value, texts *texts) {
 	f := &failure{Cursor: c, pending: check.Aux.(*pending), texts: texts, record: check.Args[0], span: check.Args[1], size: check.Args[2]}
-	waived, operands := check.Args[3], check.Args[4:]
+	waived, operands := check.Args[waiverOperand], check.Args[waiverOperand+1:]
 	if operands[0].Shape.Uniform() {
 		// A uniform test cannot tell that no lane is on, so it must not be reached then.
 		for r := c.Region; r.Owner != nil; r = r.Outer() {

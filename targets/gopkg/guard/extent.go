@@ -25,7 +25,6 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 	type key struct{ scope, root, runs *spmdcfg.Value }
 	var demands []*demand
 	byKey := map[key]*demand{}
-	estimates := map[*spmdcfg.Value]*spmdcfg.Value{} // by scope: they all fit
 	scopes := map[*access]*spmdcfg.Value{}
 	for _, a := range accesses {
 		e, ok := g.bestExtent(a)
@@ -46,16 +45,16 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 			}
 		default:
 			if e.scope != a.at && !is(fits, 0) {
-				if all := estimates[e.scope]; all != nil {
+				if all := g.estimates[e.scope]; all != nil {
 					fits = k.and(all, fits)
 				}
-				estimates[e.scope], scopes[a] = fits, e.scope
+				g.estimates[e.scope], scopes[a] = fits, e.scope
 			}
 			rest = append(rest, a)
 		}
 	}
 	for _, a := range rest {
-		a.fits = estimates[scopes[a]]
+		a.fits = g.estimates[scopes[a]]
 	}
 	for _, d := range demands {
 		g.require(d)

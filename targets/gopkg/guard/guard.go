@@ -1,5 +1,5 @@
 // Package guard makes kernels safe to call on Go's slices. It rewrites spmdcfg
-// in place, and imports only spmdcfg and frontend/source.
+// in place, and imports spmdcfg, its passes and frontend/source.
 //
 // Every memory access is checked against the object that its address comes
 // from, in the cheapest of three ways that applies:
@@ -7,7 +7,7 @@
 //   - If the bytes that a loop nest touches follow from its bounds, one check
 //     before the nest covers them.
 //   - If they can only be overestimated, the estimate is tested before the nest,
-//     and lanes are checked only when it does not fit.
+//     and a copy of the nest that checks lanes runs only when it does not fit.
 //   - Otherwise each access compares its lanes.
 //
 // A check that fails records why in the call record and leaves the kernel at once.
@@ -61,6 +61,8 @@ type guarder struct {
 	objects map[*spmdcfg.Value]*object
 	origins map[*spmdcfg.Value]*spmdcfg.Value
 
+	estimates  map[*spmdcfg.Value]*spmdcfg.Value // by loop: whether all that is estimated for it fits
+	wrapped    map[*spmdcfg.Value]wrapped
 	readsSpans bool
 }
 
@@ -69,17 +71,20 @@ type guarder struct {
 func Insert(fn Func) (readsSpans bool) {
 	fn.Analyze()
 	g := &guarder{
-		Func:    fn,
-		flow:    newFlow(fn.Func),
-		places:  map[place]*calculator{},
-		objects: map[*spmdcfg.Value]*object{},
-		origins: findOrigins(fn.Func),
+		Func:      fn,
+		flow:      newFlow(fn.Func),
+		places:    map[place]*calculator{},
+		objects:   map[*spmdcfg.Value]*object{},
+		origins:   findOrigins(fn.Func),
+		estimates: map[*spmdcfg.Value]*spmdcfg.Value{},
+		wrapped:   map[*spmdcfg.Value]wrapped{},
 	}
 	accesses := g.accesses()
 	g.checkOverlaps(accesses)
 	g.checkLanes(g.checkExtents(accesses))
 	g.checkArithmetic()
 	g.splice()
+	g.versionLoops()
 	fn.Analyze()
 	return g.readsSpans
 }

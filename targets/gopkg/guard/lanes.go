@@ -20,10 +20,9 @@ const maxRun = 32
 
 // checkLanes adds a check of each lane's address before each run of accesses.
 func (g *guarder) checkLanes(accesses []*access) {
-	allowed := map[*spmdcfg.Value]bool{}
 	for _, a := range accesses {
 		for v := a.address; v.Op == spmdcfg.OpPtrAdd; v = v.Args[0] {
-			allowWrapping(withoutConstant(v.Args[1]), allowed)
+			g.allowWrapping(withoutConstant(v.Args[1]), a.fits)
 		}
 	}
 	stretches := g.stretches()
@@ -62,21 +61,31 @@ func withoutConstant(index *spmdcfg.Value) *spmdcfg.Value {
 	return index
 }
 
+// wrapped records the NoWrap flag that a value had, and the condition under which it need not have lost it.
+type wrapped struct {
+	flag   spmdcfg.Flags
+	unless *spmdcfg.Value // nil for none
+}
+
 // allowWrapping defines overflow in the arithmetic that leads to v. Otherwise
 // the address might be computed in 64 bits from an index that was checked in 32.
-func allowWrapping(v *spmdcfg.Value, done map[*spmdcfg.Value]bool) {
-	if done[v] || !v.Type.IsInt() {
+func (g *guarder) allowWrapping(v, unless *spmdcfg.Value) {
+	w, seen := g.wrapped[v]
+	if !v.Type.IsInt() || seen && (w.unless == nil || w.unless == unless) {
 		return
 	}
-	done[v] = true
+	if seen {
+		unless = nil
+	}
+	g.wrapped[v] = wrapped{w.flag | v.Flags&spmdcfg.NoWrap, unless}
 	v.Flags &^= spmdcfg.NoWrap
 	if v.Op == spmdcfg.OpParam && v.Owner != nil && v.Owner.Op == spmdcfg.OpLoop && v.Owner.Body().Exit == nil {
-		allowWrapping(v.Owner.Args[v.Position()], done)
-		allowWrapping(v.Owner.Body().Out[v.Position()], done)
+		g.allowWrapping(v.Owner.Args[v.Position()], unless)
+		g.allowWrapping(v.Owner.Body().Out[v.Position()], unless)
 	}
 	if v.Op.Is(spmdcfg.Elementwise) {
 		for _, arg := range v.Args {
-			allowWrapping(arg, done)
+			g.allowWrapping(arg, unless)
 		}
 	}
 }
@@ -180,19 +189,27 @@ func (g *guarder) checkOffset(r *run) {
 		terms = append(slices.Clone(terms), spmdcfg.Term{Value: k.apply(spmdcfg.OpLane, spmdcfg.I32), Coef: r.size})
 	}
 	lo := k.total(k.binary(spmdcfg.OpAdd, k.offsetOf(r.Root, r.object), k.long(r.Const)), terms)
+	// The offsets that leave room for length bytes are those below spare.
+	lacksRoom := func(length *spmdcfg.Value) *spmdcfg.Value {
+		spare := k.binary(spmdcfg.OpUSubSat, k.binary(spmdcfg.OpAdd, r.object.size, k.long(1)), length)
+		return k.binary(spmdcfg.OpULe, spare, lo)
+	}
 	length := k.long(r.length)
-	if r.count != nil {
+	var conditions []*spmdcfg.Value
+	switch {
+	case r.count != nil:
+		if r.at.Op.Is(spmdcfg.SeesMask) { // there is seldom need to count the lanes
+			conditions = append(conditions, lacksRoom(k.long(r.length*int64(g.Width))))
+		}
 		length = k.binary(spmdcfg.OpMul, r.count, length)
+		conditions = append(conditions, lacksRoom(length), k.binary(spmdcfg.OpNe, length, k.long(0)))
+	case r.escapes() && r.Root != r.object.base:
+		conditions = append(conditions, lacksRoom(length), k.binary(spmdcfg.OpNe, r.address, k.Const(spmdcfg.Ptr, 0)))
+	default:
+		conditions = append(conditions, lacksRoom(length))
 	}
-	// The offsets that leave room for length bytes are those below this.
-	spare := k.binary(spmdcfg.OpUSubSat, k.binary(spmdcfg.OpAdd, r.object.size, k.long(1)), length)
-	bad := k.binary(spmdcfg.OpULe, spare, lo)
-	if r.count != nil {
-		bad = k.and(bad, k.binary(spmdcfg.OpNe, length, k.long(0)))
-	} else if r.escapes() && r.Root != r.object.base {
-		bad = k.and(bad, k.binary(spmdcfg.OpNe, r.address, k.Const(spmdcfg.Ptr, 0)))
-	}
-	g.check(k, r.access, []*spmdcfg.Value{bad, lo, length}, func(f *failure, args []*spmdcfg.Value) {
-		f.when(args[0], func() { f.outside(args[1], f.Binary(spmdcfg.OpAdd, args[1], args[2])) })
+	n := len(conditions)
+	g.check(k, r.access, append(conditions, lo, length), func(f *failure, args []*spmdcfg.Value) {
+		f.whenAll(args[:n], func() { f.outside(args[n], f.Binary(spmdcfg.OpAdd, args[n], args[n+1])) })
 	})
 }

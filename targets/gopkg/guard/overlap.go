@@ -30,9 +30,11 @@ func (g *guarder) checkOverlaps(accesses []*access) {
 func (g *guarder) checkOverlap(x, y *object, inPlace bool) {
 	k := g.after(g.Record)
 	xStart, yStart := k.widen(x.base), k.widen(y.base)
-	xEnd, yEnd := k.binary(spmdcfg.OpAdd, xStart, x.size), k.binary(spmdcfg.OpAdd, yStart, y.size)
+	xEnd := k.binary(spmdcfg.OpAdd, xStart, x.size)
 	before := func(a, b *spmdcfg.Value) *spmdcfg.Value { return k.binary(spmdcfg.OpULt, a, b) }
-	overlap := []*spmdcfg.Value{k.and(before(xStart, yEnd), before(yStart, xEnd)), before(xStart, xEnd), before(yStart, yEnd)}
+	// The first test settles most calls: it holds if yStart < xEnd and xStart < yEnd, or yStart == xEnd.
+	near := before(k.binary(spmdcfg.OpSub, xEnd, yStart), k.binary(spmdcfg.OpAdd, x.size, y.size))
+	overlap := []*spmdcfg.Value{near, before(yStart, xEnd), k.binary(spmdcfg.OpNe, x.size, k.long(0)), k.binary(spmdcfg.OpNe, y.size, k.long(0))}
 	if inPlace {
 		apart := k.binary(spmdcfg.OpNe, xStart, yStart)
 		g.complain(k, g.Pos, x.name+" and "+y.name+" overlap, but do not start together", append(overlap, apart)...)

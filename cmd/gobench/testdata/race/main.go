@@ -14,6 +14,8 @@ import (
 	"time"
 	"unsafe"
 
+	"golang.org/x/sys/unix"
+
 	"race/soft_scale"
 )
 
@@ -88,13 +90,22 @@ func agree(got, want []float64) bool {
 	return written > 0 && wrong <= written/100
 }
 
+// threadTime leaves out the time that other processes take.
+func threadTime() time.Duration {
+	var now unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now); err != nil {
+		log.Fatal(err)
+	}
+	return time.Duration(now.Nano())
+}
+
 // race gives each runner's least time for a call, in nanoseconds, over many short rounds in turn.
 func race(runners ...func(calls int)) []float64 {
 	const round = 200 * time.Microsecond
 	timed := func(run func(int), calls int) time.Duration {
-		start := time.Now()
+		start := threadTime()
 		run(calls)
-		return time.Since(start)
+		return threadTime() - start
 	}
 	calls, best := make([]int, len(runners)), slices.Repeat([]float64{math.Inf(1)}, len(runners))
 	for i, run := range runners {
@@ -111,6 +122,7 @@ func race(runners ...func(calls int)) []float64 {
 }
 
 func main() {
+	runtime.LockOSThread()
 	flag.Parse()
 	log.SetFlags(0)
 	if *size <= 0 || *size%256 != 0 {
