@@ -1,5 +1,6 @@
 // Half and sRGB conversions over every input, and the random generator's sequence.
 // targets: sse2-i32x4 avx2-i32x8 avx512skx-x16 neon-i32x4
+// emulator fault: Bochs 2.7's vcvtps2ph does not round ties to even
 #include "expect.isph"
 
 static inline uint16 half_of(float f) { return (uint16)float_to_half(f); }

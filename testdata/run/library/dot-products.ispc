@@ -1,5 +1,6 @@
 // Packed dot products wrap, or saturate once, exactly as 64-bit arithmetic says.
 // targets: sse2-i32x4 avx2-i32x8 avx512icl-x16 neon-i32x4
+// emulator fault: Bochs wraps the products of vpdpwssds before it saturates
 #include "expect.isph"
 
 #define WORDS 9
