@@ -100,6 +100,8 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		return f.Select(args[0], args[1], args[2])
 	case spmdcfg.OpNative:
 		return f.native(v, args)
+	case spmdcfg.OpPartialSum:
+		return f.partialSum(args)
 	case spmdcfg.OpBitcast:
 		return f.Bitcast(args[0], args[0].Type.Of(elem))
 	case spmdcfg.OpFConv:
@@ -108,10 +110,15 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		}
 		return f.Cast("fpext", args[0], elem)
 	case spmdcfg.OpFMin, spmdcfg.OpFMax:
-		if f.target.Arch == targets.AArch64 && prefersOtherZero(v) {
+		// On x86, LLVM spends two instructions on a bound that it can see is zero.
+		zero := v.Args[1].Op == spmdcfg.OpConst && v.Args[1].Int == 0 && v.Shape.Varying && v.Type != spmdcfg.F16
+		if zero || f.target.Arch == targets.AArch64 && prefersOtherZero(v) {
 			args[1] = f.Overloaded("llvm.arithmetic.fence", args[1])
 		}
 	case spmdcfg.OpFToSI, spmdcfg.OpFToUI:
+		if v.Type < spmdcfg.I32 { // LLVM packs a truncation better than a narrow conversion
+			return f.Cast("trunc", f.Freeze(f.Cast("fptosi", args[0], llvmir.I32)), elem)
+		}
 		return f.Freeze(f.Cast(name, args[0], elem))
 	case spmdcfg.OpShl, spmdcfg.OpLShr, spmdcfg.OpAShr:
 		if count := v.Args[1]; count.Op != spmdcfg.OpConst || uint64(count.Int) >= uint64(v.Type.Bits()) {

@@ -22,7 +22,11 @@ func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 	return f.choose(f.inOnePage(addr, sizeOf(table)), llvmir.Likely, elem.Vector(f.lanes),
 		func() llvmir.Value { return f.permute(f.loadVolatile(table, addr), index) },
 		func() llvmir.Value {
-			return f.gatherInLoop(elem, scattered{base: addr, index: index, scale: sizeOf(elem)})
+			s := scattered{base: addr, index: index, scale: sizeOf(elem)}
+			if f.mask.on != nil {
+				return f.gatherInLoop(elem, s)
+			}
+			return f.loadEachRow(f.accessOf(v, v.Type, 1), f.laneAddresses(s))[0]
 		})
 }
 
@@ -51,7 +55,7 @@ func (f *function) permute(table, index llvmir.Value) llvmir.Value {
 // permuteUnits applies p to each part of a table, and picks between the parts by the index's upper bits.
 func (f *function) permuteUnits(p targets.Permute, table, index llvmir.Value) llvmir.Value {
 	if half := table.Type.Lanes / 2; half >= p.Entries {
-		if !p.Wraps {
+		if !p.Wraps || p.Bits == 8 && half == 128 && p.Entries == 16 { // a set top bit would give zero
 			low := f.Binary("and", index, llvmir.Const(index.Type, int64(half-1)))
 			upper := f.Compare("icmp ne", index, low)
 			return f.Select(upper, f.permuteUnits(p, f.Slice(table, half, half), low), f.permuteUnits(p, f.Slice(table, 0, half), low))

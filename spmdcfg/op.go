@@ -93,6 +93,9 @@ const (
 	OpSelect // (condition, a, b)
 	OpPtrAdd // (pointer, signed i32 or i64 index); Int: bytes per step
 	OpGang   // (x): the lanes of gang number Int, in a foreach that runs several
+	// (i8) or (i16, i16): i32 lanes that add up to what the unsigned bytes, or the
+	// signed products, do. Which lane holds what is unspecified.
+	OpPartialSum
 	OpNative // (operands...); Aux: the name of a lane-by-lane instruction in the target's table
 
 	// Memory.
@@ -198,7 +201,7 @@ var opTable = [NumOps]struct {
 	OpSExt: {"sext", arith}, OpZExt: {"zext", arith}, OpTrunc: {"trunc", arith}, OpFConv: {"fconv", arith},
 	OpSIToF: {"sitof", arith}, OpUIToF: {"uitof", arith}, OpFToSI: {"ftosi", arith}, OpFToUI: {"ftoui", arith},
 	OpBitcast: {"bitcast", arith}, OpSelect: {"select", arith}, OpPtrAdd: {"ptradd", arith}, OpNative: {"native", arith},
-	OpGang: {"gang", arith},
+	OpGang: {"gang", arith}, OpPartialSum: {"partialsum", arith},
 
 	OpSlot: {"slot", 0}, OpAlloca: {"alloca", Effect}, OpLoad: {"load", read}, OpStore: {"store", write},
 	OpMemCopy: {"memcopy", read | write}, OpMemMove: {"memmove", read | write}, OpMemSet: {"memset", write},

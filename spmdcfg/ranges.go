@@ -62,7 +62,7 @@ func (rs *Ranges) Exact(v *Value) (Range, bool) {
 	case OpPopcnt, OpClz, OpCtz:
 		return Range{0, int64(v.Type.Bits())}, true
 	}
-	if !v.Op.Is(Elementwise) || len(v.Args) == 0 || v.Op == OpNative || v.Op == OpElement || v.Op.IsComparison() {
+	if !v.Op.Is(Elementwise) || len(v.Args) == 0 || v.Op == OpNative || v.Op == OpElement || v.Op == OpPartialSum || v.Op.IsComparison() {
 		return Range{}, false
 	}
 	if t := v.Args[0].Type; !t.IsInt() && t != Bool {

@@ -133,7 +133,7 @@ func (v *Value) InferShape() Shape {
 	switch v.Op {
 	case OpLane:
 		return Shape{Stride: 1}
-	case OpVary, OpGang, OpActive, OpInsert, OpShuffle, OpShuffle2, OpPackLoad, OpLoadRow, OpLookup:
+	case OpVary, OpGang, OpPartialSum, OpActive, OpInsert, OpShuffle, OpShuffle2, OpPackLoad, OpLoadRow, OpLookup:
 		return varying
 	case OpCall:
 		return Shape{Varying: v.Signature().Result.Varying}

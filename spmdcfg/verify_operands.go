@@ -59,6 +59,8 @@ func wellTypedElementwise(v *Value) bool {
 	switch v.Op {
 	case OpLane:
 		return v.is(I32)
+	case OpPartialSum:
+		return v.is(I32, I8) || v.is(I32, I16, I16)
 	case OpVary, OpGang:
 		return v.is(t, t)
 	case OpElement:

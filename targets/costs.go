@@ -65,5 +65,8 @@ func (m *Machine) GatherCost(lanes int) int { return 3*lanes + 6 }
 // PrefersPermute reports whether a table of entries elements is better looked up in registers than gathered.
 func (t *Target) PrefersPermute(bits, entries, lanes int) bool {
 	_, cost, ok := t.BestPermute(bits, 1<<mathbits.Len(uint(entries-1)))
+	if lanes*bits < t.VectorBits { // interleaving will probably fill more of the register
+		lanes *= 2
+	}
 	return ok && cost*max(lanes*bits/t.VectorBits, 1) < t.GatherCost(lanes)
 }

@@ -37,7 +37,8 @@ func permutes(arch Arch) []Permute {
 	}
 }
 
-// maxPermuteParts bounds the instructions that one lookup is spread over.
+// maxPermuteParts bounds the instructions that one lookup is spread over, if they
+// have to move its elements in pieces. Twice as many are allowed otherwise.
 const maxPermuteParts = 8
 
 // BestPermute picks the instruction for a table of entries elements of the
@@ -49,7 +50,7 @@ func (t *Target) BestPermute(bits, entries int) (best Permute, cost int, ok bool
 		}
 		units := entries * bits / p.Bits
 		parts := (units + p.Entries - 1) / p.Entries
-		if parts > maxPermuteParts || p.Bits == 8 && (units > 256 || p.Entries == 16 && units > 128) {
+		if parts > maxPermuteParts && p.Bits < bits || parts > 2*maxPermuteParts || p.Bits == 8 && units > 256 {
 			continue
 		}
 		c := (parts*p.cost + parts - 1) * t.VectorBits / (p.Bits * p.Lanes)
@@ -70,4 +71,23 @@ func (t *Target) CompressIntrinsic() string {
 		return "llvm.x86.avx512.mask.compress"
 	}
 	return ""
+}
+
+// HasPartialSums reports whether there are instructions that add up neighbouring bytes, and products of shorts.
+func (t *Target) HasPartialSums() bool { return t.Arch == X86_64 }
+
+// IntegerVectorBits is the widest register that integer instructions take.
+func (t *Target) IntegerVectorBits() int {
+	if !t.Has("avx2") {
+		return 128
+	}
+	return t.VectorBits
+}
+
+// PartialSumIntrinsic names the instruction for elements of 8 or 16 bits in a register of a width.
+func (t *Target) PartialSumIntrinsic(elemBits, registerBits int) string {
+	return map[[2]int]string{
+		{8, 128}: "llvm.x86.sse2.psad.bw", {8, 256}: "llvm.x86.avx2.psad.bw", {8, 512}: "llvm.x86.avx512.psad.bw.512",
+		{16, 128}: "llvm.x86.sse2.pmadd.wd", {16, 256}: "llvm.x86.avx2.pmadd.wd", {16, 512}: "llvm.x86.avx512.pmaddw.d.512",
+	}[[2]int{elemBits, registerBits}]
 }

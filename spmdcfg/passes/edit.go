@@ -235,3 +235,15 @@ func (e *editor) when(cond, otherwise *spmdcfg.Value, compute func() *spmdcfg.Va
 	choice := e.If(cond, func() { e.Region.Out = []*spmdcfg.Value{compute()} }, func() { e.Region.Out = []*spmdcfg.Value{otherwise} })
 	return e.Func.AddResult(choice, otherwise.Type)
 }
+
+// passResults hands the results of a construct, with their uses, to one that
+// now encloses it. It returns the inner one's new results, for the caller to yield.
+func passResults(fn *spmdcfg.Func, inner, outer *spmdcfg.Value) []*spmdcfg.Value {
+	outer.Results, inner.Results = inner.Results, nil
+	return mapped(outer.Results, func(result *spmdcfg.Value) *spmdcfg.Value {
+		result.Owner = outer
+		own := fn.AddResult(inner, result.Type)
+		own.Shape, own.Parent = result.Shape, inner.Parent
+		return own
+	})
+}

@@ -14,13 +14,14 @@ func (o *optimiser) explainRemaining() {
 	defer o.Remarks.from("remaining")()
 	for _, fn := range o.defined() {
 		fn.Analyze()
+		arriving := arrivals(fn)
 		fn.Body.WalkRegions(func(r *spmdcfg.Region) {
 			if r.Exit != nil && r.Exit.Op == spmdcfg.OpLoop && r.Owner.Op == spmdcfg.OpIf && r.Owner.Divergent {
-				o.remarkf(fn, r.Exit, "varying loop: lanes leave it at different times, because of %s", o.blame(r.Owner.Args[0]))
+				o.remarkf(fn, r.Exit, "varying loop: lanes leave it at different times, because of %s", o.blame(r.Owner.Args[0], arriving))
 			}
 			for _, v := range r.Values {
 				if kind := scatteredKind(v); kind != "" {
-					o.remarkf(fn, v, "%s: the address has no fixed stride, because of %s", kind, o.blame(v.Args[0]))
+					o.remarkf(fn, v, "%s: the address has no fixed stride, because of %s", kind, o.blame(v.Args[0], arriving))
 				}
 			}
 		})
@@ -38,9 +39,9 @@ func scatteredKind(v *spmdcfg.Value) string {
 }
 
 // blame describes where v's lanes first come to differ irregularly.
-func (o *optimiser) blame(v *spmdcfg.Value) string {
+func (o *optimiser) blame(v *spmdcfg.Value, arriving map[*spmdcfg.Value][]*spmdcfg.Region) string {
 	seen := map[*spmdcfg.Value]bool{}
-	for next := v; next != nil && !seen[next]; next = varyingSource(v, seen) {
+	for next := v; next != nil && !seen[next]; next = varyingSource(v, seen, arriving) {
 		v, seen[next] = next, true
 	}
 	what := "the " + v.Op.String() + " of lane-dependent values"
@@ -71,22 +72,17 @@ func (o *optimiser) where(v *spmdcfg.Value) string {
 }
 
 // varyingSource is an operand that is varying already, if v merely passes that on.
-func varyingSource(v *spmdcfg.Value, seen map[*spmdcfg.Value]bool) *spmdcfg.Value {
-	var sources []*spmdcfg.Value
-	switch {
-	case v.Op.Is(spmdcfg.Elementwise):
-		sources = v.Args
-	case v.Op == spmdcfg.OpParam && v.Owner != nil && v.Position() >= 0:
-		_, initial := v.Owner.Carried()
-		sources = append(sources, initial[v.Position()])
-		if body := v.Owner.Body(); body.Exit == nil {
-			sources = append(sources, body.Out[v.Position()])
+func varyingSource(v *spmdcfg.Value, seen map[*spmdcfg.Value]bool, arriving map[*spmdcfg.Value][]*spmdcfg.Region) *spmdcfg.Value {
+	from := sources(v, arriving)
+	if v.Op.Is(spmdcfg.Elementwise) {
+		from = v.Args
+	}
+	var found *spmdcfg.Value
+	for _, source := range from {
+		// Prefer new data to a value that goes round a loop.
+		if source.Shape.Varying && !seen[source] && (found == nil || found.Op == spmdcfg.OpParam) {
+			found = source
 		}
 	}
-	for _, source := range sources {
-		if source.Shape.Varying && !seen[source] {
-			return source
-		}
-	}
-	return nil
+	return found
 }

@@ -56,7 +56,9 @@ func (s *simplifier) fold(v *spmdcfg.Value) *spmdcfg.Value {
 	switch {
 	case v.Op.IsConversion():
 		return s.foldConversion(v, v.Args[0])
-	case len(v.Args) != 2:
+	case v.Op == spmdcfg.OpAbs:
+		return s.foldDistance(v.Args[0])
+	case len(v.Args) != 2 || v.Op == spmdcfg.OpPartialSum:
 		return nil
 	case v.Args[0].Type.IsFloat():
 		return s.foldFloat(v, v.Args[0], v.Args[1])
@@ -327,4 +329,17 @@ func (s *simplifier) foldInterval(above, below *spmdcfg.Value) *spmdcfg.Value {
 	least := spmdcfg.FullRange(x.Type).Min
 	shifted := s.emit(spmdcfg.OpAdd, x.Type, 0, x, s.fn.Const(x.Type, least-low.Int))
 	return s.emit(spmdcfg.OpSLe, spmdcfg.Bool, 0, shifted, s.fn.Const(x.Type, least+high.Int-low.Int))
+}
+
+// foldDistance computes abs(x - y) of two zero-extended values before extending them.
+func (s *simplifier) foldDistance(difference *spmdcfg.Value) *spmdcfg.Value {
+	if difference.Op != spmdcfg.OpSub || difference.Args[0].Op != spmdcfg.OpZExt || difference.Args[1].Op != spmdcfg.OpZExt {
+		return nil
+	}
+	x, y := difference.Args[0].Args[0], difference.Args[1].Args[0]
+	if x.Type != y.Type || x.Type == spmdcfg.Bool {
+		return nil
+	}
+	distance := s.emit(spmdcfg.OpSub, x.Type, 0, s.emit(spmdcfg.OpUMax, x.Type, 0, x, y), s.emit(spmdcfg.OpUMin, x.Type, 0, x, y))
+	return s.emit(spmdcfg.OpZExt, difference.Type, 0, distance)
 }

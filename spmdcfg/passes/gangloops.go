@@ -13,15 +13,9 @@ import (
 //
 // Every lane must be on, and the test of the counter must be the loop's first step and only way out.
 func (o *optimiser) findForeach(fn *spmdcfg.Func) {
-	candidates := map[*spmdcfg.Value]bool{}
-	walkMasks(fn.Body, startsAllOn(fn), func(v *spmdcfg.Value, allOn bool) {
-		if v.Op == spmdcfg.OpLoop && allOn && v.Body().Exit == nil && !mayLeave(v) {
-			candidates[v] = true
-		}
-	})
-	arriving, uses := arrivals(fn), countUses(fn)
+	allOn, arriving, uses := allOnValues(fn), arrivals(fn), countUses(fn)
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if candidates[v] && len(arriving[v]) == 1 {
+		if v.Op == spmdcfg.OpLoop && allOn[v] && v.Body().Exit == nil && len(arriving[v]) == 1 && !mayLeave(v) {
 			if g := o.matchGangLoop(v, arriving[v][0], uses); g != nil {
 				o.remarkf(fn, v, "this loop steps by programCount, and is treated as a foreach")
 				g.convert(e, int64(o.module.Width))

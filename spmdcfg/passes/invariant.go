@@ -96,13 +96,7 @@ func (a *aliases) hoistLoads(e *editor, loop *spmdcfg.Value) (moved int) {
 	guard := e.If(e.binary(spmdcfg.OpSLt, loop.Args[0], loop.Args[1]), nil, nil)
 	guard.Regions[0], before.Region.Owner = before.Region, guard
 	guard.Regions[1].Out = slices.Clone(loop.Args[2:])
-	guard.Results, loop.Results = loop.Results, nil
-	for _, result := range guard.Results {
-		result.Owner = guard
-		inner := e.Func.AddResult(loop, result.Type)
-		inner.Shape, inner.Parent = result.Shape, before.Region
-		before.Region.Out = append(before.Region.Out, inner)
-	}
+	before.Region.Out = passResults(e.Func, loop, guard)
 	return moved
 }
 

@@ -48,3 +48,14 @@ func mayLeave(v *spmdcfg.Value) bool {
 	}
 	return leaves
 }
+
+// allOnValues is the set of fn's values that run with every lane active.
+func allOnValues(fn *spmdcfg.Func) map[*spmdcfg.Value]bool {
+	set := map[*spmdcfg.Value]bool{}
+	walkMasks(fn.Body, startsAllOn(fn), func(v *spmdcfg.Value, allOn bool) {
+		if allOn {
+			set[v] = true
+		}
+	})
+	return set
+}

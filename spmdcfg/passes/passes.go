@@ -18,7 +18,7 @@ import (
 // Config says which passes run, for what machine, and who hears of it.
 type Config struct {
 	Target   *targets.Target
-	Level    int             // 0 runs only what correctness needs; 1 leaves out what makes code grow
+	Level    int             // 0 runs only what correctness needs; 1 leaves out what makes code grow, and what serves that
 	Disabled map[string]bool // by name
 	Verify   bool            // check the module after every pass
 
@@ -67,6 +67,7 @@ func allPasses() map[string]pass {
 		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
 		"selects":      {level: 2, function: (*optimiser).selectElements},
 		"foreach":      {level: 2, function: (*optimiser).findForeach},
+		"totals":       {level: 2, function: (*optimiser).deferReductions},
 		"exits":        {level: 1, function: (*optimiser).splitExits},
 		"divide":       {level: 1, function: (*optimiser).lowerDivision},
 		"tables":       {level: 1, function: (*optimiser).useTables},
@@ -76,6 +77,8 @@ func allPasses() map[string]pass {
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 		"windows":      {level: 1, function: (*optimiser).loadWindows},
 		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
+		"coherent":     {level: 2, function: (*optimiser).versionCoherent},
+		"partialsums":  {level: 2, function: (*optimiser).usePartialSums},
 		"fold":         {level: 1, module: (*optimiser).foldIdentical},
 		"private":      {level: 1, module: (*optimiser).findPrivate},
 	}
@@ -89,8 +92,8 @@ func schedule() (simplifying, tuning []string) {
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
-			"selects", "foreach", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "windows", "consecutive", "simplify", "specialise", "dead", "fold", "unused", "private",
+			"selects", "foreach", "totals", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private",
 		}
 }
 

@@ -13,14 +13,9 @@ import (
 // The pattern must repeat within the lanes of an unmasked foreach whose start is
 // known modulo that period. The pass runs once each loop's lanes are fixed.
 func (o *optimiser) loadWindows(fn *spmdcfg.Func) {
-	allOn, ranges := map[*spmdcfg.Value]bool{}, spmdcfg.NewRanges()
-	walkMasks(fn.Body, false, func(v *spmdcfg.Value, on bool) {
-		if on && v.Op == spmdcfg.OpLoad && v.Flags == 0 && v.Args[0].Shape.Varying && v.Type != spmdcfg.Bool {
-			allOn[v] = true
-		}
-	})
+	allOn, ranges := allOnValues(fn), spmdcfg.NewRanges()
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if !allOn[v] {
+		if v.Op != spmdcfg.OpLoad || !allOn[v] || v.Flags != 0 || v.Type == spmdcfg.Bool {
 			return v
 		}
 		w := window{lanes: o.lanesAt(v), ranges: ranges}
