@@ -100,7 +100,8 @@ func (o *options) compileAll() error {
 			names = append(names, name)
 		}
 	}
-	if err := o.compile(filepath.Join(raceDir, "soft_scale.ispc"), "soft_scale", "soft_scale"); err != nil {
+	small := filepath.Join(raceDir, "soft_scale.ispc")
+	if err := cmp.Or(o.compile(small, "soft_scale", "soft_scale"), o.emit("--emit-go=cgo", small, "withcgo")); err != nil {
 		return err
 	}
 	list, err := template.ParseFiles(filepath.Join(raceDir, "kernels.go.tmpl"))
@@ -111,9 +112,16 @@ func (o *options) compileAll() error {
 	return cmp.Or(list.Execute(&text, names), os.WriteFile(filepath.Join(moduleDir, "kernels.go"), text.Bytes(), 0o666))
 }
 
+// emit has spmdc write a package.
+func (o *options) emit(mode, path, name string) error {
+	command := []string{o.spmdc, mode, "--target=" + o.target, path, "-o", filepath.Join(moduleDir, name)}
+	_, err := toolchain.Execute(append(command, strings.Fields(o.flags)...)...)
+	return err
+}
+
+// compile makes spmdc's package of a file, and ispc's object, in which function is called ispc_<name>.
 func (o *options) compile(path, name, function string) error {
-	target, out := "--target="+o.target, filepath.Join(moduleDir, name)
-	_, ours := toolchain.Execute(append([]string{o.spmdc, "--emit-go", target, path, "-o", out}, strings.Fields(o.flags)...)...)
-	_, theirs := toolchain.Execute(o.ispc, "-O2", "--pic", target, fmt.Sprintf("-D%s=ispc_%s", function, name), path, "-o", out+".syso")
-	return errors.Join(ours, theirs)
+	rename, object := fmt.Sprintf("-D%s=ispc_%s", function, name), filepath.Join(moduleDir, name+".syso")
+	_, err := toolchain.Execute(o.ispc, "-O2", "--pic", "--target="+o.target, rename, path, "-o", object)
+	return errors.Join(err, o.emit("--emit-go", path, name))
 }

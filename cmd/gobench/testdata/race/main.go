@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"race/soft_scale"
+	"race/withcgo"
 )
 
 // version is one implementation of a kernel.
@@ -181,6 +182,15 @@ func measureCalls(w *workload) {
 		for range calls {
 			soft_scale.SoftScale(out, x, 3, int32(len(x)))
 		}
-	}, func(calls int) { softScaleThroughCgo(out, x, calls) })
-	fmt.Printf("\nA call on 8 elements: %.1f ns, and %.1f ns for ispc's code through cgo\n", times[0], times[1])
+	}, func(calls int) { softScaleThroughCgo(out, x, calls) }, func(calls int) {
+		for range calls {
+			soft_scale.SkipLarge(x)
+		}
+	}, func(calls int) {
+		for range calls {
+			withcgo.SoftScale(out, x, 3, int32(len(x)))
+		}
+	})
+	fmt.Printf("\nA call on 8 elements: %.1f ns; with --emit-go=cgo, %.1f ns; ispc's code through cgo, %.1f ns\n", times[0], times[3], times[1])
+	fmt.Printf("A call that may be long: %.1f ns\n", times[2])
 }
