@@ -17,10 +17,10 @@ func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 		return f.Shuffle(f.Load(table, addr, 1), f.lanes, func(lane int) int { return int(min(uint64(picks[lane]), uint64(v.Int-1))) })
 	}
 	if v.Has(spmdcfg.Private) {
-		return f.permute(f.Load(table, addr, 1), index)
+		return f.permute(f.loadTable(table, addr), index)
 	}
 	return f.choose(f.inOnePage(addr, sizeOf(table)), llvmir.Likely, elem.Vector(f.lanes),
-		func() llvmir.Value { return f.permute(f.loadVolatile(table, addr), index) },
+		func() llvmir.Value { return f.permute(f.loadTable(table, f.Freeze(addr)), index) },
 		func() llvmir.Value {
 			s := scattered{base: addr, index: index, scale: sizeOf(elem)}
 			if f.mask.on != nil {
@@ -28,6 +28,21 @@ func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 			}
 			return f.loadEachRow(f.accessOf(v, v.Type, 1), f.laneAddresses(s))[0]
 		})
+}
+
+// loadTable loads a table in the parts that a permute takes, so that a part
+// which has to fill a register by repetition does so as it is loaded.
+func (f *function) loadTable(t llvmir.Type, addr llvmir.Value) llvmir.Value {
+	p, _, ok := f.target.BestPermute(t.ElemBits(), powerOfTwo(t.Lanes))
+	if !ok || p.Entries >= p.Lanes || t.Lanes != powerOfTwo(t.Lanes) {
+		return f.Load(t, addr, 1)
+	}
+	part := t.Vector(min(p.Entries*p.Bits/t.ElemBits(), t.Lanes))
+	parts := make([]llvmir.Value, t.Lanes/part.Lanes)
+	for i := range parts {
+		parts[i] = f.Load(part, f.Offset(addr, int64(i)*sizeOf(part)), 1)
+	}
+	return f.Concat(parts)
 }
 
 // permute gives each lane the element of table that its i32 index names. A
