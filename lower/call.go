@@ -105,10 +105,15 @@ func (f *function) call(v *spmdcfg.Value) lowered {
 	for i, p := range sig.Params {
 		args = append(args, f.passed(p, sig, v.Args[i+1]))
 	}
+	t, gang := f.paramType(sig.Result, sig), f.target.Width
+	if f.lanes > gang && t.Lanes == 0 && t != llvmir.Void {
+		// Only a pure function of uniform values gets here, so one call serves every gang.
+		defer func(lanes int, on mask) { f.lanes, f.mask = lanes, on }(f.lanes, f.mask)
+		f.lanes, f.mask = gang, mask{}
+	}
 	if sig.Convention == spmdcfg.Masked {
 		args = append(args, f.Cast("sext", f.bits(f.active()), f.passedMask().Elem()))
 	}
-	t, gang := f.paramType(sig.Result, sig), f.target.Width
 	var results []llvmir.Value
 	for first := 0; first < f.lanes; first += gang {
 		results = append(results, f.callForGang(t, f.scalar(v.Args[0]), args, first))

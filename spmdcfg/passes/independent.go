@@ -43,8 +43,8 @@ func (in *independence) observes(v *spmdcfg.Value) string {
 		if s := in.callSummary(v); s.seesGang || s.effect || slices.ContainsFunc(v.Args[1:], func(arg *spmdcfg.Value) bool { return arg.Type == spmdcfg.Ptr }) {
 			return "a call may see the gang or change memory"
 		}
-		if v.Shape.Uniform() || v.Callee().Body.Any(usesSharedLanes) {
-			return "a call may see the gang"
+		if v.Shape.Uniform() && slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool { return !arg.Shape.Uniform() }) {
+			return "a call makes a uniform result of varying arguments"
 		}
 	case resetsMask(v) || v.Op.Is(spmdcfg.SeesInactive|spmdcfg.SeesMask):
 		return fmt.Sprintf("'%s' works across lanes", v.Op)
@@ -60,11 +60,6 @@ func (in *independence) observes(v *spmdcfg.Value) string {
 		return "it mixes programIndex with the loop's index"
 	}
 	return ""
-}
-
-// usesSharedLanes reports whether v reaches varying data that is not in one of its function's own slots.
-func usesSharedLanes(v *spmdcfg.Value) bool {
-	return isAccess(v) && v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op != spmdcfg.OpSlot
 }
 
 func (in *independence) observesByAccess(v *spmdcfg.Value) string {

@@ -59,6 +59,7 @@ func allPasses() map[string]pass {
 		"unroll":       {level: 2, function: (*optimiser).unroll},
 		"inline":       {level: 1, module: (*optimiser).inline},
 		"constants":    {level: 1, module: (*optimiser).findConstants},
+		"registers":    {level: 2, module: (*optimiser).passInRegisters},
 		"specialise":   {level: 1, module: (*optimiser).specialise},
 		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
 		"forward":      {level: 1, function: (*optimiser).forwardLoads},
@@ -89,7 +90,7 @@ func allPasses() map[string]pass {
 // asks how accesses overlap may follow it.
 func schedule() (simplifying, tuning []string) {
 	return []string{
-			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "specialise", "unused",
+			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "totals", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",

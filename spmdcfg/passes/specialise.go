@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,9 +8,8 @@ import (
 )
 
 const (
-	maxVariants      = 3    // specialised copies of one function
-	maxVariantSize   = 3000 // in values, for any copy after the first
-	variantSeparator = "."  // cannot occur in a source name
+	maxVariants    = 3    // specialised copies of one function
+	maxVariantSize = 3000 // in values, for any copy after the first
 )
 
 // specialise gives a call a copy of its callee that knows what the call does:
@@ -20,11 +18,8 @@ const (
 // A function that never looks at its caller's mask then becomes a call of its
 // all-on copy, so that an export function is compiled only once.
 func (o *optimiser) specialise() {
-	s := specialiser{optimiser: o, variants: map[variant]*spmdcfg.Func{}, counts: map[*spmdcfg.Func]int{}, names: map[string]bool{}, exported: map[*spmdcfg.Func]bool{}}
+	s := specialiser{optimiser: o, variants: map[variant]*spmdcfg.Func{}, counts: map[*spmdcfg.Func]int{}, names: o.newNamer(), exported: map[*spmdcfg.Func]bool{}}
 	originals := slices.Clone(o.module.Funcs)
-	for _, fn := range originals {
-		s.names[fn.Name] = true
-	}
 	for _, fn := range originals {
 		if fn.Body != nil {
 			s.calls(fn)
@@ -75,7 +70,7 @@ type specialiser struct {
 	*optimiser
 	variants map[variant]*spmdcfg.Func
 	counts   map[*spmdcfg.Func]int
-	names    map[string]bool
+	names    namer
 	exported map[*spmdcfg.Func]bool // the functions that a C entry point calls
 }
 
@@ -109,10 +104,10 @@ func (s *specialiser) calls(fn *spmdcfg.Func) {
 }
 
 func (s *specialiser) wanted(call *spmdcfg.Value, allOn bool) (want variant, ok bool) {
-	callee := call.Callee()
-	if callee == nil || callee.Body == nil || callee.Sig.Convention > spmdcfg.Unmasked || !matches(call, callee) {
+	if !canCopyCallee(call) {
 		return want, false
 	}
+	callee := call.Callee()
 	want = variant{of: callee, allOn: allOn && !startsAllOn(callee)}
 	for i, p := range callee.Sig.Params {
 		if p.Varying && call.Args[i+1].Shape.Uniform() && !s.Disabled["demote"] {
@@ -142,30 +137,19 @@ func (s *specialiser) variant(want variant) *spmdcfg.Func {
 	if want.allOn {
 		sig.Convention = spmdcfg.Unmasked
 	}
-	fn := spmdcfg.NewFunc(s.freshName(original.Name), sig)
-	fn.SourceName, fn.Internal, fn.Library, fn.Inline, fn.Pos = original.SourceName, true, original.Library, original.Inline, original.Pos
-	fn.Define()
+	fn := s.newCopy(original, sig, s.names)
 	c := newCloner(fn)
 	for i, p := range original.Params {
 		c.copies[p] = fn.Params[i]
 	}
 	fn.Body = c.region(original.Body)
-	s.variants[want], s.module.Funcs = fn, append(s.module.Funcs, fn)
+	s.variants[want] = fn
 	s.tidy(fn)
 	s.calls(fn)
 	if fn.Analyze(); len(fn.Body.Out) > 0 && fn.Body.Out[0].Shape.Uniform() && !s.Disabled["demote"] {
 		fn.Sig.Result.Varying = false
 	}
 	return fn
-}
-
-func (s *specialiser) freshName(base string) string {
-	for n := 1; ; n++ {
-		if name := fmt.Sprint(base, variantSeparator, n); !s.names[name] {
-			s.names[name] = true
-			return name
-		}
-	}
 }
 
 // ignoresMask reports whether a region does the same whichever lanes are active when it starts.

@@ -7,7 +7,7 @@ type summary struct {
 	reads, writes bool // memory other than its own slots
 	effect        bool // a call must stay even if its result is unused
 	seesInactive  bool // it may read the inactive lanes of its arguments
-	seesGang      bool // a lane's result may depend on which lanes run beside it
+	seesGang      bool // a lane's result may depend on its number, or on which lanes run beside it
 }
 
 // callSummary describes the function that a call reaches.
@@ -38,10 +38,10 @@ func (o *optimiser) effectsOf(v *spmdcfg.Value) summary {
 		return o.callSummary(v)
 	}
 	s := summary{seesInactive: v.Op.Is(spmdcfg.SeesInactive) || resetsMask(v)}
-	s.seesGang = s.seesInactive || v.Op.Is(spmdcfg.SeesMask)
+	s.seesGang = s.seesInactive || v.Op.Is(spmdcfg.SeesMask) || v.Op == spmdcfg.OpLane || v.Has(spmdcfg.Lanewise)
 	if isAccess(v) && (v.Args[0].Root().Op == spmdcfg.OpSlot || isConstantData(v.Args[0].Root())) {
 		// A uniform variable that stays in memory counts what the gang does, not the lane.
-		s.seesGang = v.Op.Is(spmdcfg.WritesMemory) && !v.Has(spmdcfg.Lanewise)
+		s.seesGang = v.Op.Is(spmdcfg.WritesMemory) && !v.Has(spmdcfg.Lanewise) || v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op != spmdcfg.OpSlot
 		return s
 	}
 	s.reads, s.writes, s.effect = v.Op.Is(spmdcfg.ReadsMemory), v.Op.Is(spmdcfg.WritesMemory), v.Op.Is(spmdcfg.Effect)
