@@ -46,7 +46,7 @@ func describe(kernels []*kernel) api {
 
 func (f *function) describe(k *kernel, w *typeWriter) {
 	f.Doc = doc(k.source.Doc, f.Name, "kernel", k.fn.SourceName)
-	names := newScope("arguments", "result")
+	names := newScope("arguments", "result", "unsafe")
 	var members []member
 	var params, spans []string
 	for i, a := range k.arguments {

@@ -42,6 +42,6 @@ export void reverse(uniform int x[], uniform int n) {
     delete[] copy;
 }
 
-export uniform int parse(const uniform int8 digits[]) { return atoi(digits); }
+export uniform int parse(const uniform int8 unsafe[]) { return atoi(unsafe); }
 
 export void greet(uniform int n) { print("hello, %\n", n); }
