@@ -44,8 +44,11 @@ func (f *function) scatteredAddress(a access) scattered {
 			terms, s.step = append(terms, term{f.vector(t.Value), t.Coef}), f.runTimeStride(t.Value)
 		}
 	}
-	if a.Has(spmdcfg.Lanewise) || len(terms) == 0 {
-		terms = append(terms, term{f.series(llvmir.I32, min(int64(a.Flags&spmdcfg.Lanewise), 1)), a.size})
+	switch {
+	case a.Has(spmdcfg.Lanewise):
+		terms = append(terms, term{f.series(llvmir.I32, 1), a.size})
+	case len(terms) == 0: // its varying parts cancel
+		terms = append(terms, term{f.series(llvmir.I32, 0), a.size})
 	}
 	if s.index, s.scale = f.sum(terms, a.size, s.zeroIsSafe && object <= math.MaxInt32); s.index != terms[0].vector {
 		s.step = llvmir.Value{}
