@@ -121,6 +121,15 @@ func (f *function) pointers(s scattered) llvmir.Value {
 
 // laneAddresses returns a function that gives each lane's address as a scalar.
 func (f *function) laneAddresses(s scattered) func(lane int) llvmir.Value {
+	laneIndex := func(lane int) llvmir.Value { return f.Lane(s.index, lane) }
+	if s.index.Type.Elem() == llvmir.I32 && !s.index.IsConstant() && !s.step.Valid() {
+		// Moves out of a vector register are slow, so take two indices with each.
+		pairs := f.Bitcast(s.index, llvmir.I64.Vector(f.lanes/2))
+		laneIndex = func(lane int) llvmir.Value {
+			pair := f.Lane(pairs, lane/2)
+			return f.Binary("ashr", f.Binary("shl", pair, i64(int64(32-lane%2*32))), i64(32))
+		}
+	}
 	var addrs []llvmir.Value
 	return func(lane int) llvmir.Value {
 		for len(addrs) <= lane {
@@ -128,7 +137,7 @@ func (f *function) laneAddresses(s scattered) func(lane int) llvmir.Value {
 				// Frozen, or LLVM would keep a pointer for each lane across the loop.
 				addrs = append(addrs, f.Freeze(f.Index(addrs[n-1], s.step, s.scale)))
 			} else {
-				addrs = append(addrs, f.pointers(scattered{base: s.base, index: f.Lane(s.index, n), scale: s.scale}))
+				addrs = append(addrs, f.pointers(scattered{base: s.base, index: laneIndex(n), scale: s.scale}))
 			}
 		}
 		return addrs[lane]

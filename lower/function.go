@@ -49,7 +49,17 @@ func (m *module) define(fn *spmdcfg.Func) {
 	if fn.Inline == spmdcfg.InlineNever {
 		header += " noinline"
 	}
-	f.Define(header + " #0" + scope)
+	f.Define(header + " #0" + f.frameAttribute() + scope)
+}
+
+// frameAttribute asks for a frame pointer in a function that may spill wide
+// registers. Without one, LLVM leaves the spills unaligned, and those
+// that straddle a cache line can halve a loop's speed.
+func (f *function) frameAttribute() string {
+	if f.target.VectorBits > 128 && f.fn.Body.Any(func(v *spmdcfg.Value) bool { return v.Shape.Varying }) {
+		return ` "frame-pointer"="all"`
+	}
+	return ""
 }
 
 // value lowers one value.

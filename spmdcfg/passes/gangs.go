@@ -15,7 +15,7 @@ const (
 	loopOverhead    = 30       // what each such loop counts for besides its body
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
 	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
-	busyCost        = 500      // a straight body this costly keeps the machine busy with two gangs
+	maxWideCost     = 1400     // of a loop, times gangs: more would not fit the cache of decoded instructions
 )
 
 // chooseGangs picks how many gangs of an independent foreach to run side by side.
@@ -28,9 +28,6 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
 	gangs := max(4*min(registerLanes, int64(o.Target.VectorBits/32)), 2*registerLanes) / width
 	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
-	if len(inner) == 0 && o.regionCost(body) > busyCost {
-		gangs /= 2
-	}
 	var private int64
 	for _, slot := range collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpSlot }) {
 		private += slot.ObjectSize()
@@ -42,7 +39,9 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	tooMany := func(gangs int64) bool {
 		return gangs*width > span || gangs*int64(sizeOf(body)) > maxWideSize || gangs*private > maxPrivateBytes ||
 			slices.ContainsFunc(append(inner, loop), func(v *spmdcfg.Value) bool {
-				return o.carriedRegisters(v, gangs*width) > int64(o.Target.Registers-spareRegisters)
+				innermost := v != loop || len(inner) == 0
+				return innermost && gangs > 2 && gangs*int64(o.regionCost(v.Body())) > maxWideCost ||
+					o.carriedRegisters(v, gangs*width) > int64(o.Target.Registers-spareRegisters)
 			})
 	}
 	for gangs = min(gangs, maxGangs); gangs > 1 && tooMany(gangs); {
