@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"strings"
 
 	"spmdc/lower/llvmir"
@@ -134,7 +135,7 @@ func (f *function) callForGang(t llvmir.Type, target llvmir.Value, args []llvmir
 				own[i] = f.Slice(arg, first, gang)
 			}
 		}
-		return f.Emit(t, "call ", t.String(), " ", target.Text, "(", llvmir.List(own), ")")
+		return f.Emit(t, f.callKeyword(), t.String(), " ", target.Text, "(", llvmir.List(own), ")")
 	}
 	if f.lanes == gang || f.mask.on == nil {
 		return call()
@@ -146,4 +147,13 @@ func (f *function) callForGang(t llvmir.Type, target llvmir.Value, args []llvmir
 		return llvmir.Value{}
 	}
 	return f.choose(some, llvmir.Even, t, call, func() llvmir.Value { return llvmir.Zero(t) })
+}
+
+// callKeyword lets a function that does nothing but pass its arguments on jump to its callee.
+func (f *function) callKeyword() string {
+	if len(f.fn.Body.Values) == 1 && f.fn.Body.Values[0].Op == spmdcfg.OpCall && !f.opts.Freestanding &&
+		!slices.ContainsFunc(f.fn.Sig.Params, func(p spmdcfg.Param) bool { return p.ByValue != nil }) {
+		return "tail call "
+	}
+	return "call "
 }

@@ -56,7 +56,13 @@ func (m *module) define(fn *spmdcfg.Func) {
 // registers. Without one, LLVM leaves the spills unaligned, and those
 // that straddle a cache line can halve a loop's speed.
 func (f *function) frameAttribute() string {
-	if f.target.VectorBits > 128 && f.fn.Body.Any(func(v *spmdcfg.Value) bool { return v.Shape.Varying }) {
+	varying := 0
+	f.fn.Body.Walk(func(v *spmdcfg.Value) {
+		if v.Shape.Varying {
+			varying++
+		}
+	})
+	if f.target.VectorBits > 128 && varying > 2*f.target.Registers {
 		return ` "frame-pointer"="all"`
 	}
 	return ""
