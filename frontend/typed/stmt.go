@@ -48,7 +48,7 @@ const (
 	ForeachActive                 // Vars[0], Body
 	ForeachUnique                 // Vars[0], X, Body
 	Unmasked                      // Body
-	Label                         // Text
+	Label                         //
 	Goto                          // Jump
 	Break                         // Target
 	Continue                      // Target

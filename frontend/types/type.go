@@ -4,6 +4,8 @@
 package types
 
 import (
+	"slices"
+
 	"spmdc/frontend/source"
 	"spmdc/spmdcfg"
 )
@@ -313,10 +315,16 @@ func SameShape(a, b *Type) bool {
 	case Array, Vector:
 		return SameShape(a.Elem, b.Elem)
 	case Function:
-		return a.Sig.Task == b.Sig.Task && a.Sig.TakesMask() == b.Sig.TakesMask() &&
-			Similar(a.Sig.Result, b.Sig.Result) && a.Sig.SameParams(b.Sig)
+		return a.Sig.calledLike(b.Sig) && Similar(a.Sig.Result, b.Sig.Result) && a.Sig.SameParams(b.Sig)
 	}
 	return true
+}
+
+// calledLike reports whether two functions of the same types are called the same
+// way. C and unmasked functions differ only in how they pass aggregates.
+func (s *Signature) calledLike(other *Signature) bool {
+	byValue := s.Result.IsAggregate() || slices.ContainsFunc(s.Params, func(p Param) bool { return p.Type.IsAggregate() })
+	return s.Task == other.Task && s.TakesMask() == other.TakesMask() && (s.ExternC == other.ExternC || !byValue)
 }
 
 // SameParams reports whether two functions take the same arguments.

@@ -25,6 +25,8 @@ void calls(int i, float x, uniform int n, Point p, uniform int (*measure)(), tas
     alloca(1, 2); // ERROR "'alloca' takes 1 argument, not 2"
     pair + 1; // ERROR "names more than one function"
     void (*f)(Point) = pair; // ERROR "no function of that name has this type"
+    extern "C" void by_value(uniform Point);
+    unmasked void (*g)(uniform Point) = by_value; // ERROR "no function of that name has this type"
     job(); // ERROR "'job' is a task; start it with launch"
     launch one(1); // ERROR "not declared as a task"
     launch jobs(); // ERROR "through a varying function pointer"
