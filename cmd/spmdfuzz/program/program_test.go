@@ -40,7 +40,8 @@ func TestShrinkKeepsOnlyWhatFails(t *testing.T) {
 			continue
 		}
 		tried++
-		if p.Shrink(fails); !fails() || strings.Count(p.ISPC(), "\n") > 10 {
+		before := len(p.ISPC())
+		if p.Shrink(fails); !fails() || strings.Count(p.ISPC(), "switch") != 1 || len(p.ISPC()) > min(before/2, 600) {
 			t.Errorf("seed %d shrinks to\n%s", seed, p.ISPC())
 		}
 	}

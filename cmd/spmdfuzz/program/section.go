@@ -11,6 +11,7 @@ import (
 type accumulator struct {
 	name, fold string // add, min or max
 	t          scalar
+	total      bool // it is uniform, and each gang adds a reduction to it
 }
 
 // placedSection makes a section, now and then within a loop or a branch.
@@ -95,6 +96,11 @@ func (g *generator) section() *node {
 	for g.allOn && len(accumulators) < 2 && g.chance(25) {
 		a := &accumulator{name: g.name("sum"), fold: pick(g, "add", "add", "min", "max"), t: pick(g, int32T, uint32T, int64T, floatT, doubleT)}
 		accumulators = append(accumulators, a)
+		if a.total = a.fold == "add" && a.t.IsInt() && g.chance(30); a.total {
+			before.add(statement("uniform $ $ = 3;", a.t, a.name))
+			after.add(g.output(expr(a.t, a.t.span(), a.name)))
+			continue
+		}
 		before.add(statement("$ $ = $;", a.t, a.name, when(a.fold != "add" || g.gang && g.chance(30), 50)))
 		result := expr(a.t, a.t.span(), "($)reduce_$($)", a.t, a.fold, a.name)
 		if g.gang && g.chance(25) {
@@ -131,10 +137,29 @@ func (g *generator) section() *node {
 func (g *generator) accumulate() *node {
 	a := pick(g, g.accumulators...)
 	value := cast(a.t, g.small(upTo(pick(g, 7, 15)+when(a.fold != "add", 100)), 1, varying))
+	if a.fold == "add" && a.t.IsInt() && g.chance(60) {
+		value = cast(a.t, g.narrowTerm(a.t.unsigned || a.t == int64T))
+	}
+	if a.total {
+		return statement("$ += reduce_add($);", a.name, fixed(asVarying(value)))
+	}
 	if a.fold == "add" {
 		return statement("$ += $;", a.name, value)
 	}
 	return statement("$ = $;", a.name, fixed(extreme(a.fold, fixed(expr(a.t, a.t.span(), a.name)), value)))
+}
+
+// narrowTerm is a byte, the distance between two or, if the sum has room for it, a product of shorts.
+func (g *generator) narrowTerm(mayBeLarge bool) *node {
+	narrow := func(t scalar) *node { return cast(int32T, g.convert(t, g.streamLoad(t))) }
+	t := pick(g, uint8T, uint8T, int8T)
+	switch way := g.IntN(3); {
+	case way == 0 && mayBeLarge:
+		return arithmetic(narrow(int16T), "*", narrow(pick(g, int16T, int16T, t)))
+	case way == 1:
+		return expr(int32T, upTo(255), "$($)", dialects{"abs", "__builtin_abs"}, arithmetic(narrow(t), "-", narrow(t)))
+	}
+	return narrow(t)
 }
 
 // edited returns changed copies of items.
