@@ -62,11 +62,12 @@ func (m *Machine) Latency(op spmdcfg.Op, t spmdcfg.Type) int {
 // GatherCost estimates a gather or scatter for a gang, in simple instructions.
 func (m *Machine) GatherCost(lanes int) int { return 3*lanes + 6 }
 
-// PrefersPermute reports whether a table of entries elements is better looked up in registers than gathered.
-func (t *Target) PrefersPermute(bits, entries, lanes int) bool {
+// PrefersPermute reports whether a table of entries elements is better looked up
+// in registers, once for each of some neighbouring elements, than gathered as one row.
+func (t *Target) PrefersPermute(bits, entries, neighbours, lanes int) bool {
 	_, cost, ok := t.BestPermute(bits, 1<<mathbits.Len(uint(entries-1)))
 	if lanes*bits < t.VectorBits { // interleaving will probably fill more of the register
 		lanes *= 2
 	}
-	return ok && cost*max(lanes*bits/t.VectorBits, 1) < t.GatherCost(lanes)
+	return ok && neighbours*cost*max(lanes*bits/t.VectorBits, 1) < t.GatherCost(lanes)
 }

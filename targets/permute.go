@@ -24,7 +24,7 @@ func permutes(arch Arch) []Permute {
 	return []Permute{
 		{8, 16, 16, "llvm.x86.ssse3.pshuf.b.128", 1, true, "ssse3", 1},
 		{8, 32, 16, "llvm.x86.avx2.pshuf.b", 1, true, "avx2", 1},
-		{32, 8, 8, "llvm.x86.avx2.permd", 1, true, "avx2", 2},
+		{32, 8, 8, "llvm.x86.avx2.permd", 1, true, "avx2", 3},
 		{8, 64, 16, "llvm.x86.avx512.pshuf.b.512", 1, true, "avx512bw", 1},
 		{8, 64, 64, "llvm.x86.avx512.permvar.qi.512", 1, true, "avx512vbmi", 1},
 		{8, 64, 128, "llvm.x86.avx512.vpermi2var.qi.512", 1, true, "avx512vbmi", 2},

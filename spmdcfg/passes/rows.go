@@ -18,18 +18,12 @@ const maxRowBytes = 64
 // Loads move up to the first of their group and stores down to the last, never
 // past an exit or an access that may conflict.
 func (o *optimiser) groupRows(fn *spmdcfg.Func) {
-	a := o.aliasesIn(fn)
 	rows := map[*spmdcfg.Value]*row{}
-	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
-		if !slices.ContainsFunc(r.Values, isRowCandidate) {
-			return
+	for _, group := range o.aliasesIn(fn).allRows(fn) {
+		for _, m := range group.members {
+			rows[m.access] = group
 		}
-		for _, group := range a.findRows(r) {
-			for _, m := range group.members {
-				rows[m.access] = group
-			}
-		}
-	})
+	}
 	if len(rows) == 0 {
 		return
 	}
@@ -64,6 +58,15 @@ func isRowCandidate(v *spmdcfg.Value) bool {
 	}
 	shape := v.Args[0].Shape
 	return shape.Varying || max(shape.Stride, -shape.Stride) > accessType(v).Size()
+}
+
+func (a *aliases) allRows(fn *spmdcfg.Func) (rows []*row) {
+	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
+		if slices.ContainsFunc(r.Values, isRowCandidate) {
+			rows = append(rows, a.findRows(r)...)
+		}
+	})
+	return rows
 }
 
 // findRows groups the accesses at the top level of a region.

@@ -9,13 +9,18 @@ import (
 // useTables turns a gather from a small table into a permute of registers. The
 // table is a whole variable, or as much of an array as the index's range covers.
 func (o *optimiser) useTables(fn *spmdcfg.Func) {
-	ranges := spmdcfg.NewRanges()
+	a, ranges, neighbours := o.aliasesIn(fn), spmdcfg.NewRanges(), map[*spmdcfg.Value]int{}
+	for _, row := range a.allRows(fn) {
+		for _, m := range row.members {
+			neighbours[m.access] = len(row.members) - 1
+		}
+	}
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
 		if v.Op != spmdcfg.OpLoad || v.Flags != 0 || !v.Args[0].Shape.Varying || v.Type == spmdcfg.Bool || v.Type == spmdcfg.Ptr {
 			return v
 		}
 		t, ok := findTable(v, ranges)
-		if !ok || !o.Target.PrefersPermute(v.Type.Bits(), int(t.entries), o.module.Width) {
+		if !ok || !o.Target.PrefersPermute(v.Type.Bits(), int(t.entries), 1+neighbours[v], o.module.Width) {
 			return v
 		}
 		lookup := e.op(spmdcfg.OpLookup, v.Type, e.address(t.base), e.linear(t.index, spmdcfg.I32))
