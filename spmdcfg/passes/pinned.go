@@ -147,7 +147,8 @@ func readScope(uses *slotUses) *spmdcfg.Region {
 // followsLanes reports whether every lane that goes on to read a variable has itself run the store.
 func (a *pinning) followsLanes(store *spmdcfg.Value, uses *slotUses, scope *spmdcfg.Region) bool {
 	for r := store.Parent; scope != nil && r != uses.slot.Parent; r = r.Outer() {
-		if r.Owner.Divergent && !r.Contains(scope) {
+		partial := r.Owner.Op == spmdcfg.OpForeach && store.Has(spmdcfg.Lanewise) // in its last gang
+		if (r.Owner.Divergent || partial) && !r.Contains(scope) {
 			return false
 		}
 	}
