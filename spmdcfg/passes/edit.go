@@ -70,6 +70,9 @@ func (e *editor) resize(x *spmdcfg.Value, t spmdcfg.Type, extend spmdcfg.Op) *sp
 
 // ptrAdd adds base + index*scale.
 func (e *editor) ptrAdd(base, index *spmdcfg.Value, scale int64) *spmdcfg.Value {
+	if index.Type < spmdcfg.I32 { // a linear form looks through sign extensions
+		index = e.op(spmdcfg.OpSExt, spmdcfg.I32, index)
+	}
 	v := e.PtrAdd(base, index, scale)
 	v.Shape = v.InferShape()
 	return v
