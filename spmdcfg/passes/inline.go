@@ -11,22 +11,27 @@ const (
 	inlineSmall  = 40    // worth it anywhere
 	inlineHot    = 400   // worth it in a foreach, or to keep a caller's variables in registers
 	inlineBudget = 6000  // a caller this large takes only what is small or marked inline
-	inlineLimit  = 40000 // a caller this large takes only what is small
+	inlineLimit  = 15000 // a caller this large takes only what is small
+
+	// A module may copy this many values, and this many more for each that it starts with.
+	inlineAllowance = 150000
+	inlineGrowth    = 4
 )
 
 // inline replaces calls with copies of their callees, callees first, and tidies each function.
 func (o *optimiser) inline() {
-	calls := map[*spmdcfg.Func]int{}
-	for _, fn := range o.module.Funcs {
-		if fn.Body != nil {
-			forEachUse(fn.Body, func(used, _ *spmdcfg.Value) {
-				if used.Op == spmdcfg.OpFunc {
-					calls[used.Aux.(*spmdcfg.Func)]++
-				}
-			})
-		}
+	in := inliner{
+		optimiser: o, allowance: inlineAllowance, calls: map[*spmdcfg.Func]int{}, sizes: map[*spmdcfg.Func]int{},
+		started: map[*spmdcfg.Func]bool{}, recursive: map[*spmdcfg.Func]bool{},
 	}
-	in := inliner{optimiser: o, calls: calls, sizes: map[*spmdcfg.Func]int{}, started: map[*spmdcfg.Func]bool{}, recursive: map[*spmdcfg.Func]bool{}}
+	for _, fn := range o.defined() {
+		in.allowance += inlineGrowth * sizeOf(fn.Body)
+		forEachUse(fn.Body, func(used, _ *spmdcfg.Value) {
+			if used.Op == spmdcfg.OpFunc {
+				in.calls[used.Aux.(*spmdcfg.Func)]++
+			}
+		})
+	}
 	for _, fn := range o.module.Funcs {
 		in.function(fn)
 	}
@@ -34,6 +39,7 @@ func (o *optimiser) inline() {
 
 type inliner struct {
 	*optimiser
+	allowance int // values that may still be copied, other than in small functions
 	calls     map[*spmdcfg.Func]int
 	sizes     map[*spmdcfg.Func]int // of the functions that are finished
 	started   map[*spmdcfg.Func]bool
@@ -66,7 +72,7 @@ func (in *inliner) inlineCalls(fn *spmdcfg.Func) (changed bool) {
 		if v.Op != spmdcfg.OpCall || !in.worthInlining(fn, v, size) {
 			return v
 		}
-		size += in.sizes[v.Callee()]
+		size, in.allowance = size+in.sizes[v.Callee()], in.allowance-in.sizes[v.Callee()]
 		changed = true
 		return inlineCall(e, v)
 	})
@@ -85,9 +91,11 @@ func (in *inliner) worthInlining(caller *spmdcfg.Func, call *spmdcfg.Value, call
 		return false // an export's entry point gets a specialised copy instead
 	case size <= inlineSmall:
 		return true
+	case in.allowance < 0:
+		return false
 	case callee.Inline == spmdcfg.InlineAlways || callee.Library:
-		return callerSize < inlineLimit
-	case callerSize > inlineBudget:
+		return callerSize+size < inlineLimit
+	case callerSize+size > inlineBudget:
 		return false
 	case callee.Internal && in.calls[callee] == 1:
 		return true
