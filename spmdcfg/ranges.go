@@ -162,7 +162,11 @@ func (rs *Ranges) param(v *Value) (Range, bool) {
 		if loop.Exposed {
 			last = min(last+63, math.MaxInt32) // the lanes past the end can be seen
 		}
-		return Range{rs.Of(loop.Args[0]).Min, last}, true
+		first := rs.Of(loop.Args[0]).Min
+		if loop.Has(Overlap) { // its last step may begin before its range does
+			first = max(first-64*max(loop.Int, 1), math.MinInt32)
+		}
+		return Range{first, last}, true
 	}
 	initial, step, ok := v.Counter()
 	if !ok || !step.Has(NoWrap) {

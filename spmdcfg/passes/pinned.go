@@ -112,6 +112,9 @@ func (a *pinning) canPromote(store *spmdcfg.Value, uses *slotUses, scope *spmdcf
 	}
 	lifted := false
 	for r := store.Parent; r != uses.slot.Parent; r = r.Outer() {
+		if r.Owner.Op == spmdcfg.OpForeach && a.seen[uses.slot.ID] != unseen && r.Owner.Exposed && r.Any(resetsMask) {
+			return false // the lanes past the end are turned on again within it
+		}
 		if lifted && r.Owner.Divergent || lifted && r.Owner.Op == spmdcfg.OpForeach {
 			return false
 		}
