@@ -86,6 +86,10 @@ func (s span) position(element int) int {
 // used is the mask for n elements of a span, from the given one on.
 func (f *function) used(s span, from, n int) llvmir.Value {
 	on := f.wide(f.active())
+	if f.target.MaskRegisters && f.mask.on != nil && n < f.lanes && n <= 8 {
+		// LLVM 22 may make this shuffle a bare kshift, which lets the bits of higher lanes through.
+		on = f.fence(f.Cast("sext", on, llvmir.I32))
+	}
 	return f.signs(f.Shuffle2(on, llvmir.Zero(on.Type), n, func(i int) int {
 		if lane, column := s.owner(from + i); column < s.count {
 			return s.first + lane
