@@ -48,7 +48,7 @@ type comparison struct {
 }
 
 // compare builds a kernel and races it against the peers at each size.
-func (s *session) compare(k kernel, peers []peer, sizes []size) []comparison {
+func (s *suite) compare(k kernel, peers []peer, sizes []size) []comparison {
 	objects, owners, err := s.buildAll(k, peers)
 	if err != nil {
 		s.fail(k, err)
@@ -68,7 +68,7 @@ func (s *session) compare(k kernel, peers []peer, sizes []size) []comparison {
 
 // buildAll returns spmdc's object and then the peers'. An object's owner is 0
 // for spmdc and counts from 1 for the peers.
-func (s *session) buildAll(k kernel, peers []peer) (objects []string, owners []int, err error) {
+func (s *suite) buildAll(k kernel, peers []peer) (objects []string, owners []int, err error) {
 	for owner, p := range append([]peer{{builders: []builder{s.ours}}}, peers...) {
 		for _, b := range p.builders {
 			object, err := b.object(k)
@@ -84,7 +84,7 @@ func (s *session) buildAll(k kernel, peers []peer) (objects []string, owners []i
 // time returns each owner's best time at each number of elements at which the
 // kernel writes anything. A wrong output is an error if spmdc made the object;
 // any other is left out with a warning.
-func (s *session) time(k kernel, objects []string, owners, elements []int, ownerCount int) ([][]float64, error) {
+func (s *suite) time(k kernel, objects []string, owners, elements []int, ownerCount int) ([][]float64, error) {
 	table, err := s.race(k, objects, elements)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,7 @@ type cost struct {
 
 // reportCompileTime prints what each compiler takes to turn a kernel into an
 // object and a header: the best of three alternating runs.
-func (s *session) reportCompileTime() error {
+func (s *suite) reportCompileTime() error {
 	t := newTable("Compile time and peak memory on "+s.target+":", "kernel",
 		"spmdc ms", "ispc ms", "time ratio", "CPU time ratio", "spmdc MiB", "ispc MiB")
 	for _, k := range s.kernels {

@@ -17,7 +17,7 @@ type emulator struct {
 	command []string
 }
 
-func (s *session) newEmulator() (emulator, error) {
+func (s *suite) newEmulator() (emulator, error) {
 	if s.machine.Arch == targets.AArch64 {
 		return emulator{targets.AArch64, "aarch64-linux-gnu-gcc", []string{"qemu-aarch64"}}, nil
 	}
@@ -27,7 +27,7 @@ func (s *session) newEmulator() (emulator, error) {
 }
 
 // pair links once.c with ispc's build of a kernel and then spmdc's.
-func (s *session) pair(e emulator, k kernel) (string, error) {
+func (s *suite) pair(e emulator, k kernel) (string, error) {
 	harness := filepath.Join(buildDir, s.target, "once.o")
 	sources := []string{kernelDir + "/once.c", kernelDir + "/workload.h", kernelDir + "/buffers.h"}
 	if err := produce(harness, sources, e.cc, "-O3", "-c", sources[0], "-o", harness); err != nil {
@@ -66,7 +66,7 @@ func sealedObject(c compiler, k kernel, entry, name string) (string, error) {
 }
 
 // reportAgreement compares spmdc's outputs with ispc's under an emulator.
-func (s *session) reportAgreement() error {
+func (s *suite) reportAgreement() error {
 	e, err := s.newEmulator()
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (s *session) reportAgreement() error {
 	return nil
 }
 
-func (s *session) emulate(e emulator, k kernel, elements []int) ([]outcome, error) {
+func (s *suite) emulate(e emulator, k kernel, elements []int) ([]outcome, error) {
 	program, err := s.pair(e, k)
 	if err != nil {
 		return nil, err

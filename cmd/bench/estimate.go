@@ -23,7 +23,7 @@ const windows, windowLength = 12, 2500
 
 // reportEstimates records the instructions that each build executes under an
 // emulator and asks llvm-mca how many cycles that sequence would take.
-func (s *session) reportEstimates() error {
+func (s *suite) reportEstimates() error {
 	e, err := s.newEmulator()
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (s *session) reportEstimates() error {
 	return nil
 }
 
-func (s *session) estimate(e emulator, k kernel, model string) ([]float64, error) {
+func (s *suite) estimate(e emulator, k kernel, model string) ([]float64, error) {
 	program, err := s.pair(e, k)
 	if err != nil {
 		return nil, err

@@ -68,8 +68,8 @@ func main() {
 	}
 }
 
-// session is one run of the benchmark.
-type session struct {
+// suite is one run of the benchmark.
+type suite struct {
 	options
 	machine     *targets.Target
 	kernels     []kernel
@@ -80,7 +80,7 @@ type session struct {
 }
 
 func run(o options) error {
-	s, err := newSession(o)
+	s, err := newSuite(o)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func run(o options) error {
 	return nil
 }
 
-func newSession(o options) (*session, error) {
+func newSuite(o options) (*suite, error) {
 	kernels, err := loadKernels(kernelDir, o.filters)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,7 @@ func newSession(o options) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{
+	return &suite{
 		options:     o,
 		machine:     target,
 		ispcVersion: versionPattern.FindString(banner),
@@ -149,6 +149,6 @@ func newSession(o options) (*session, error) {
 
 // fail records that a kernel did not build, crashed or gave wrong outputs. The
 // other kernels still run.
-func (s *session) fail(k kernel, err error) {
+func (s *suite) fail(k kernel, err error) {
 	s.failures = append(s.failures, fmt.Errorf("%s: %w", k.name, err))
 }

@@ -61,7 +61,7 @@ func decimals(numbers []int) []string {
 // race times objects of one kernel against each other and compares their outputs
 // with ispc's. The result is indexed by number of elements, then by object.
 // Objects with the same bytes are timed once, so their ratio is exactly 1.
-func (s *session) race(k kernel, objects []string, elements []int) ([][]outcome, error) {
+func (s *suite) race(k kernel, objects []string, elements []int) ([][]outcome, error) {
 	const harness = buildDir + "/race"
 	sources := []string{kernelDir + "/race.c", kernelDir + "/workload.h", kernelDir + "/buffers.h"}
 	if err := produce(harness, sources, "cc", "-O3", "-march=native", sources[0], "-ldl", "-lm", "-o", harness); err != nil {
@@ -94,7 +94,7 @@ func (s *session) race(k kernel, objects []string, elements []int) ([][]outcome,
 
 // link makes a shared library of ispc's object and then of each distinct other
 // one. libraryOf maps objects to libraries.
-func (s *session) link(k kernel, objects []string) (libraries []string, libraryOf []int, err error) {
+func (s *suite) link(k kernel, objects []string) (libraries []string, libraryOf []int, err error) {
 	entry, err := entryObject("cc", s.ispc, k)
 	if err != nil {
 		return nil, nil, err

@@ -7,7 +7,7 @@ import (
 )
 
 // reportSpeed prints each kernel's speed-up over each peer at each size.
-func (s *session) reportSpeed() error {
+func (s *suite) reportSpeed() error {
 	sizes, err := parseSizes(s.sizes)
 	if err != nil {
 		return err
@@ -42,7 +42,7 @@ func (s *session) reportSpeed() error {
 	return writeFile(s.chart, drawChart(caption, bars))
 }
 
-func (s *session) choosePeers() ([]peer, error) {
+func (s *suite) choosePeers() ([]peer, error) {
 	var peers []peer
 	for _, name := range s.peers {
 		switch name {
@@ -67,7 +67,7 @@ func (s *session) choosePeers() ([]peer, error) {
 
 // ispcAtEveryWidth is ispc at each target of the chosen instruction set that
 // is at least one register wide.
-func (s *session) ispcAtEveryWidth() []builder {
+func (s *suite) ispcAtEveryWidth() []builder {
 	isa, _, _ := strings.Cut(s.target, "-")
 	widths := []string{"x8", "x16", "x32", "x64"}
 	switch isa {
@@ -86,7 +86,7 @@ func (s *session) ispcAtEveryWidth() []builder {
 }
 
 // reportTwins prints what each C-style kernel loses by leaving out `uniform`.
-func (s *session) reportTwins() error {
+func (s *suite) reportTwins() error {
 	sizes, err := parseSizes(s.sizes[:1])
 	if err != nil {
 		return err
@@ -104,7 +104,7 @@ func (s *session) reportTwins() error {
 }
 
 // reportAblation prints how much slower the kernels are with each pass off.
-func (s *session) reportAblation() error {
+func (s *suite) reportAblation() error {
 	sizes, err := parseSizes(s.sizes[:1])
 	if err != nil {
 		return err

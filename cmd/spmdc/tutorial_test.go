@@ -12,7 +12,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(ispc|c|console)\n(.*?)^```")
 
 // TestTutorial saves the tutorial's files and types its commands, which must print what it shows.
 func TestTutorial(t *testing.T) {
-	dir, sessions := t.TempDir(), 0
+	dir, transcripts := t.TempDir(), 0
 	for _, block := range fencedBlock.FindAllStringSubmatch(readFile(t, "../../docs/tutorial.md"), -1) {
 		if name := map[string]string{"ispc": "glow.ispc", "c": "main.c"}[block[1]]; name != "" {
 			writeFile(t, filepath.Join(dir, name), block[2])
@@ -32,9 +32,9 @@ func TestTutorial(t *testing.T) {
 		if got := command(t, "sh", "-ec", script, dir); got != want {
 			t.Errorf("%sprints %q, not %q", script, got, want)
 		}
-		sessions++
+		transcripts++
 	}
-	if sessions == 0 {
+	if transcripts == 0 {
 		t.Error("the tutorial has no commands")
 	}
 }

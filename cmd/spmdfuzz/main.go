@@ -82,7 +82,7 @@ func run(ctx context.Context, args []string, out io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	s, err := newSession(ctx, o, out, scratch)
+	s, err := newSuite(ctx, o, out, scratch)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func symptom(err error) string { return particulars.ReplaceAllString(err.Error()
 
 // trial compiles and runs programs for one target, in a folder of its own.
 type trial struct {
-	*session
+	*suite
 	ctx     context.Context
 	target  *targets.Target
 	dir     string

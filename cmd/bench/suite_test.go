@@ -27,7 +27,7 @@ func scratchOptions(t *testing.T) options {
 }
 
 func TestKernelsAgreeWithScalarC(t *testing.T) {
-	s, err := newSession(scratchOptions(t))
+	s, err := newSuite(scratchOptions(t))
 	if err != nil {
 		t.Fatal(err)
 	}

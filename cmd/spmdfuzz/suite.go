@@ -22,8 +22,8 @@ import (
 // batchSize is how many programs share one run of the compiler, the linker and qemu.
 const batchSize = 40
 
-// session is one run of the fuzzer.
-type session struct {
+// suite is one run of the fuzzer.
+type suite struct {
 	options
 	out     io.Writer
 	scratch string
@@ -37,9 +37,9 @@ type session struct {
 	failures map[string]int // by kind
 }
 
-// newSession finds and builds the tools, in the folder scratch.
-func newSession(ctx context.Context, o options, out io.Writer, scratch string) (*session, error) {
-	s := &session{options: o, out: out, scratch: scratch,
+// newSuite finds and builds the tools, in the folder scratch.
+func newSuite(ctx context.Context, o options, out io.Writer, scratch string) (*suite, error) {
+	s := &suite{options: o, out: out, scratch: scratch,
 		ran: map[string]int{}, fired: map[string]int{}, failures: map[string]int{}}
 	var err error
 	if s.llvm, err = llvm.Find(ctx); err != nil {
@@ -63,7 +63,7 @@ func newSession(ctx context.Context, o options, out io.Writer, scratch string) (
 	return s, err
 }
 
-func (s *session) addTarget(ctx context.Context, name string) error {
+func (s *suite) addTarget(ctx context.Context, name string) error {
 	t, err := targets.Lookup(name)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s *session) addTarget(ctx context.Context, name string) error {
 }
 
 // run checks every seed, giving each batch the next target in turn.
-func (s *session) run(ctx context.Context) error {
+func (s *suite) run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.jobs)
 	for done := 0; done < s.count && ctx.Err() == nil; done += batchSize {
@@ -92,12 +92,12 @@ func (s *session) run(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (s *session) runBatch(ctx context.Context, batch []*program.Program, target *targets.Target) error {
+func (s *suite) runBatch(ctx context.Context, batch []*program.Program, target *targets.Target) error {
 	dir, err := os.MkdirTemp(s.scratch, "batch")
 	if err != nil {
 		return err
 	}
-	t := trial{session: s, ctx: ctx, target: target, dir: dir, fired: map[string]int{}}
+	t := trial{suite: s, ctx: ctx, target: target, dir: dir, fired: map[string]int{}}
 	failures, err := t.check(batch, s.stages...)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ func (s *session) runBatch(ctx context.Context, batch []*program.Program, target
 	return os.RemoveAll(dir)
 }
 
-func (s *session) tally(batch []*program.Program, t *trial) {
+func (s *suite) tally(batch []*program.Program, t *trial) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, p := range batch {
@@ -178,7 +178,7 @@ func (t *trial) blame(f *failure) string {
 }
 
 // summary gives the counts so far.
-func (s *session) summary() string {
+func (s *suite) summary() string {
 	var text strings.Builder
 	table := func(title string, counts map[string]int) {
 		for i, name := range slices.Sorted(maps.Keys(counts)) {
