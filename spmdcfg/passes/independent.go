@@ -124,6 +124,8 @@ func (in *independence) separate(store, other *spmdcfg.Value) bool {
 	body := in.loop.Body()
 	regular := x.Shape.Affine() && definedIn(x, body)
 	switch {
+	case regular && in.slides(store):
+		return false
 	case store == other: // where iterations collide, the last one wins either way
 		return regular || !inLoopWithin(store, body)
 	case in.relate(store, other) == disjoint:
@@ -142,6 +144,15 @@ func (in *independence) separate(store, other *spmdcfg.Value) bool {
 	}
 	in.apart = append(in.apart, [2]*spmdcfg.Value{store, other})
 	return !slices.ContainsFunc(difference.Terms, func(t spmdcfg.Term) bool { return definedIn(t.Value, body) || !t.Value.Shape.Uniform() })
+}
+
+// slides reports whether an inner loop moves a store onto its neighbours' elements, as in out[i + j].
+func (in *independence) slides(store *spmdcfg.Value) bool {
+	stride := store.Args[0].Shape.Stride
+	return slices.ContainsFunc(in.form(store).Terms, func(t spmdcfg.Term) bool {
+		counter := t.Value.Op == spmdcfg.OpParam && t.Value.Shape.Uniform() && definedIn(t.Value, in.loop.Body())
+		return counter && t.Coef%stride == 0 && max(t.Coef/stride, -t.Coef/stride) < maxLanes
+	})
 }
 
 func inLoopWithin(v *spmdcfg.Value, outer *spmdcfg.Region) bool {
