@@ -34,7 +34,7 @@ func (f *function) setLanes(lanes int, r *spmdcfg.Region) {
 	var votes [65]int
 	r.Walk(func(v *spmdcfg.Value) {
 		if v.Shape.Varying && (v.Op.IsComparison() || v.Op == spmdcfg.OpSelect) {
-			votes[v.Args[1].Type.Bits()]++
+			votes[v.Args[1].Type.Bits()] += weight(v, r)
 		}
 	})
 	f.maskBits = 32
@@ -43,6 +43,17 @@ func (f *function) setLanes(lanes int, r *spmdcfg.Region) {
 			f.maskBits = bits
 		}
 	}
+}
+
+// weight guesses how often v runs for each run of a region around it.
+func weight(v *spmdcfg.Value, outer *spmdcfg.Region) int {
+	const perLoop = 4
+	for r := v.Parent; r != outer; r = r.Outer() {
+		if r.Owner.Op == spmdcfg.OpLoop {
+			return perLoop
+		}
+	}
+	return 1
 }
 
 func (f *function) maskType() llvmir.Type { return llvmir.Int(f.maskBits).Vector(f.lanes) }

@@ -22,6 +22,10 @@ func (f *function) loadRows(a access) []llvmir.Value {
 	if step == 0 {
 		return f.gatherRows(a)
 	}
+	if bits := a.count * a.elem.ElemBits(); step == a.count && f.mask.on == nil && a.count > 1 && (bits == 16 || bits == 32) {
+		// Shifts take a word apart more cheaply than shuffles, above all if the parts are widened again.
+		return f.columnsOf(f.Load(llvmir.Int(bits).Vector(f.lanes), f.scalar(a.Args[0]), 1), a.elem, a.count)
+	}
 	pieces := make([][]llvmir.Value, a.count)
 	f.forEachSpan(a, step, func(s span) {
 		loaded := f.loadSpan(s)
