@@ -215,7 +215,9 @@ func (f *function) lastActive() llvmir.Value {
 	if f.mask.on == nil {
 		return i32(f.lanes - 1)
 	}
-	above := f.Overloaded("llvm.ctlz", f.ballot(f.bits(f.mask.on)), llvmir.Const(llvmir.I1, 1))
+	// LLVM may hoist this above the test for an active lane, so it names a real lane even for an empty mask.
+	on := f.ballot(f.bits(f.mask.on))
+	above := f.Overloaded("llvm.ctlz", f.Binary("or", on, llvmir.Const(on.Type, 1)), llvmir.Const(llvmir.I1, 1))
 	return f.Binary("xor", f.Resize(above, llvmir.I32, false), i32(f.lanes-1))
 }
 
