@@ -46,19 +46,6 @@ func (m *Machine) Throughput(op spmdcfg.Op, t spmdcfg.Type, safe bool) int {
 	return 1
 }
 
-// Latency estimates the cycles before one vector operation's result can be used.
-func (m *Machine) Latency(op spmdcfg.Op, t spmdcfg.Type) int {
-	switch {
-	case op == spmdcfg.OpFDiv || op == spmdcfg.OpSqrt:
-		return 8 + t.Bits()/8
-	case op == spmdcfg.OpMul || op == spmdcfg.OpSMulHi || op == spmdcfg.OpUMulHi:
-		return 5
-	case t.IsFloat() && op != spmdcfg.OpSelect && op != spmdcfg.OpFNeg && op != spmdcfg.OpFAbs:
-		return 4
-	}
-	return 1
-}
-
 // GatherCost estimates a gather or scatter for a gang, in simple instructions.
 func (m *Machine) GatherCost(lanes int) int { return 3*lanes + 6 }
 
