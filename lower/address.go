@@ -124,7 +124,8 @@ func (f *function) laneAddresses(s scattered) func(lane int) llvmir.Value {
 	laneIndex := func(lane int) llvmir.Value { return f.Lane(s.index, lane) }
 	if s.index.Type.Elem() == llvmir.I32 && !s.index.IsConstant() && !s.step.Valid() {
 		// Moves out of a vector register are slow, so take two indices with each.
-		pairs := f.Bitcast(s.index, llvmir.I64.Vector(f.lanes/2))
+		// Without the fence, LLVM 22 can take the whole pair for the first index.
+		pairs := f.fence(f.Bitcast(s.index, llvmir.I64.Vector(f.lanes/2)))
 		laneIndex = func(lane int) llvmir.Value {
 			pair := f.Lane(pairs, lane/2)
 			return f.Binary("ashr", f.Binary("shl", pair, i64(int64(32-lane%2*32))), i64(32))
