@@ -82,6 +82,9 @@ func (f *function) permuteUnits(p targets.Permute, table, index llvmir.Value) ll
 		upper := f.signs(f.Binary("shl", index, llvmir.Const(index.Type, toSign)))
 		return f.Select(upper, f.permuteUnits(p, f.Slice(table, half, half), index), f.permuteUnits(p, f.Slice(table, 0, half), index))
 	}
+	if p.Bits >= 32 {
+		table = f.fence(table) // LLVM 19 and 22 crash on some tables whose elements they can see to be equal
+	}
 	sources := f.Split(f.Repeat(table, max(p.Entries, p.Lanes)), p.Lanes)
 	return f.Intrinsic(index.Type, p.Intrinsic, slices.Insert(sources, p.IndexOperand, index)...)
 }
