@@ -110,9 +110,10 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		}
 		return f.Cast("fpext", args[0], elem)
 	case spmdcfg.OpFMin, spmdcfg.OpFMax:
-		// On x86, LLVM spends two instructions on a bound that it can see is zero.
+		// On x86, LLVM spends two instructions on a bound that it can see is zero. On AArch64, a
+		// bound that it can see is no NaN gets fminnm or fmaxnm, which mistreat zeros and signalling NaNs.
 		zero := v.Args[1].Op == spmdcfg.OpConst && v.Args[1].Int == 0 && v.Shape.Varying && v.Type != spmdcfg.F16
-		if zero || f.target.Arch == targets.AArch64 && prefersOtherZero(v) {
+		if zero || f.target.Arch == targets.AArch64 {
 			args[1] = f.Overloaded("llvm.arithmetic.fence", args[1])
 		}
 	case spmdcfg.OpFToSI, spmdcfg.OpFToUI:
@@ -136,16 +137,6 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		return f.Binary(name+" nsw", args[0], args[1])
 	}
 	return f.operate(v.Op, args...)
-}
-
-// prefersOtherZero reports whether v is min(x, +0) or max(x, -0). Seeing the
-// constant, LLVM would use fminnm or fmaxnm, which keep an x that is the other zero.
-func prefersOtherZero(v *spmdcfg.Value) bool {
-	zero := int64(0)
-	if v.Op == spmdcfg.OpFMax {
-		zero = v.Type.Wrap(1 << (v.Type.Bits() - 1))
-	}
-	return v.Args[1].Op == spmdcfg.OpConst && v.Args[1].Int == zero
 }
 
 // wanted reports whether v is a scalar that an active lane computes.
