@@ -176,6 +176,9 @@ func (f *function) loadWhere(t llvmir.Type, addr, bits llvmir.Value) llvmir.Valu
 }
 
 func (f *function) storeWhere(x, addr, bits llvmir.Value) {
+	if f.target.MaskRegisters {
+		x = f.fence(x) // given one known lane of a truncation, LLVM 22 stores the element untruncated
+	}
 	f.Intrinsic(llvmir.Void, "llvm.masked.store"+x.Type.Suffix()+".p0", x, addr, i32(1), bits)
 }
 
