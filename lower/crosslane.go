@@ -23,6 +23,8 @@ func (f *function) crossLane(v *spmdcfg.Value) lowered {
 		op := v.Aux.(spmdcfg.Op)
 		x := f.blend(f.vector(v.Args[0]), f.Splat(identity(op, v.Type), f.lanes))
 		return f.wrap(f.reduce(op, v.Type, x))
+	case spmdcfg.OpPick:
+		return f.wrap(f.pick(v.Args[0]))
 	case spmdcfg.OpExtract:
 		if x := v.Args[0]; x.Shape.Affine() && x.Type == spmdcfg.I32 {
 			return f.wrap(f.Binary("add", f.scalar(x), f.Binary("mul", f.laneNumber(v.Args[1]), i32(int(x.Shape.Stride)))))
@@ -38,6 +40,14 @@ func (f *function) crossLane(v *spmdcfg.Value) lowered {
 		return f.wrap(f.fromMemory(v.Type, f.packLoad(memoryType(v.Type), f.scalar(v.Args[0]))))
 	}
 	return f.wrap(f.fromMemory(v.Type, f.shuffle(v)))
+}
+
+// pick is v in whichever active lane is cheapest to reach.
+func (f *function) pick(v *spmdcfg.Value) llvmir.Value {
+	if f.mask.on == nil {
+		return f.Lane(f.vector(v), 0)
+	}
+	return f.lastLane(v)
 }
 
 func (f *function) laneNumber(v *spmdcfg.Value) llvmir.Value {

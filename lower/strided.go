@@ -90,7 +90,7 @@ func (s span) position(element int) int {
 // used is the mask for n elements of a span, from the given one on.
 func (f *function) used(s span, from, n int) llvmir.Value {
 	on := f.wide(f.active())
-	if f.target.MaskRegisters && f.mask.on != nil && n < f.lanes && n <= 8 {
+	if f.target.MaskRegisters && f.mask.on != nil {
 		// LLVM 22 may make this shuffle a bare kshift, which lets the bits of higher lanes through.
 		on = f.fence(f.Cast("sext", on, llvmir.I32))
 	}
@@ -123,7 +123,8 @@ func (f *function) loadSpan(s span) llvmir.Value {
 func (f *function) storeRows(a access, columns []llvmir.Value) {
 	step := f.step(a)
 	dense := abs(step) == a.count
-	if step == 0 || !f.target.MaskRegisters && (!dense || f.mask.on != nil && a.count > 1) {
+	sparse := !dense && abs(step) >= min(f.lanes, f.registerLanes(a.elem)) // it would take a store for each lane anyway
+	if step == 0 || sparse || !f.target.MaskRegisters && (!dense || f.mask.on != nil && a.count > 1) {
 		f.scatterRows(a, columns)
 		return
 	}

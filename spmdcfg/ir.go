@@ -115,12 +115,14 @@ const (
 	// OneGang (in a foreach that runs several gangs): the value has only one
 	// gang's lanes. Where all are expected, it stands for each gang alike.
 	OneGang
+	// Advisory (all, pick): it only chooses between ways to the same result, so it may look at any number of gangs.
+	Advisory
 )
 
 // FlagNames spells the flags, lowest bit first.
 var FlagNames = [...]string{
 	"nowrap", "contract", "lanewise", "whole", "streaming", "coherent", "taken", "unlikely",
-	"predthen", "predelse", "varying", "full", "overlap", "once", "ragged", "private", "onegang",
+	"predthen", "predelse", "varying", "full", "overlap", "once", "ragged", "private", "onegang", "advisory",
 }
 
 // Has reports whether v has any of the flags.

@@ -130,6 +130,7 @@ const (
 	OpAll        // (Bool)
 	OpBallot     // (Bool) gives an i64 with a bit for each active lane where it holds
 	OpReduce     // (x); Aux: the Op to fold with, upper half into lower half until one lane is left
+	OpPick       // (x): x in one of them
 	OpPackStore  // (uniform address, x) stores the active lanes next to each other
 	OpPackLoad   // (uniform address) gives the active lanes consecutive elements
 	OpAssume     // (uniform Bool) holds
@@ -213,7 +214,7 @@ var opTable = [NumOps]struct {
 	OpExtract: {"extract", SeesInactive}, OpInsert: {"insert", SeesInactive},
 	OpShuffle: {"shuffle", SeesInactive}, OpShuffle2: {"shuffle2", SeesInactive},
 	OpActive: {"active", SeesMask}, OpAny: {"any", SeesMask}, OpAll: {"all", SeesMask},
-	OpBallot: {"ballot", SeesMask}, OpReduce: {"reduce", SeesMask},
+	OpBallot: {"ballot", SeesMask}, OpReduce: {"reduce", SeesMask}, OpPick: {"pick", SeesMask},
 	OpPackStore: {"packstore", write | SeesMask}, OpPackLoad: {"packload", read | SeesMask},
 
 	OpAssume: {"assume", Effect | MayTrap}, OpCheck: {"check", Effect | MayTrap},

@@ -168,6 +168,8 @@ func wellTypedGang(v *Value) bool {
 	case OpReduce:
 		fold, _ := v.Aux.(Op)
 		return v.is(t, t) && fold.Is(Elementwise) && wellTyped(&Value{Op: fold, Type: t, Args: []*Value{v, v}})
+	case OpPick:
+		return v.is(t, t)
 	case OpPackStore:
 		return v.is(Void, Ptr, v.operandType(1))
 	case OpPackLoad:

@@ -39,6 +39,7 @@ func (in *independence) findObstacle() *obstacle {
 func (in *independence) observes(v *spmdcfg.Value) string {
 	body := in.loop.Body()
 	switch {
+	case v.Has(spmdcfg.Advisory):
 	case v.Op == spmdcfg.OpCall:
 		if s := in.callSummary(v); s.seesGang || s.effect || slices.ContainsFunc(v.Args[1:], func(arg *spmdcfg.Value) bool { return arg.Type == spmdcfg.Ptr }) {
 			return "a call may see the gang or change memory"

@@ -72,6 +72,8 @@ func allPasses() map[string]pass {
 		"exits":        {level: 1, function: (*optimiser).splitExits},
 		"divide":       {level: 1, function: (*optimiser).lowerDivision},
 		"tables":       {level: 1, function: (*optimiser).useTables},
+		"equal":        {level: 2, function: (*optimiser).testEqual},
+		"adjacent":     {level: 2, function: (*optimiser).testAdjacent},
 		"rows":         {level: 1, function: (*optimiser).groupRows},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
 		"interleave":   {level: 2, function: (*optimiser).interleave},
@@ -93,7 +95,7 @@ func schedule() (simplifying, tuning []string) {
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
-			"selects", "foreach", "totals", "exits", "divide", "tables", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "foreach", "totals", "exits", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private",
 		}
 }
