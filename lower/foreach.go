@@ -20,13 +20,19 @@ func (f *function) foreach(v *spmdcfg.Value) {
 		}
 	}
 	start, end := f.index(v.Args[0]), f.index(v.Args[1])
-	f.when(f.Compare("icmp slt", start, end), llvmir.Even, func() {
-		lastWhole := f.Binary("sub nsw", end, i64(int64(f.lanes)))
+	lastWhole, runs := f.Binary("sub nsw", end, i64(int64(f.lanes))), llvmir.Const(llvmir.I1, 1)
+	if !v.Has(spmdcfg.Taken) {
+		runs = f.Compare("icmp slt", start, end)
+	}
+	f.when(runs, llvmir.Even, func() {
 		switch {
 		case v.Has(spmdcfg.Once):
 			f.foreachStep(v, carried, start, end)
 		case v.Has(spmdcfg.Overlap):
-			f.repeat(f.Overloaded("llvm.smin", start, lastWhole), func(first llvmir.Value) (next, again llvmir.Value) {
+			if !v.Has(spmdcfg.Taken) {
+				start = f.Overloaded("llvm.smin", start, lastWhole)
+			}
+			f.repeat(start, func(first llvmir.Value) (next, again llvmir.Value) {
 				if next = f.foreachSteps(v, carried, first, "icmp sle", lastWhole); f.Block != nil {
 					again = f.Compare("icmp slt", next, end)
 				}
@@ -76,13 +82,14 @@ func (f *function) foreachStep(v *spmdcfg.Value, carried []*variable, first, end
 		if !v.Has(spmdcfg.Once) {
 			left = f.Overloaded("llvm.smin", left, i64(int64(f.lanes)))
 		}
+		f.mask.count = left
 		elem := llvmir.I32
 		if f.maskBits == 16 || f.maskBits == 8 && f.lanes < 128 {
 			elem = llvmir.Int(f.maskBits)
 		}
 		f.mask.on = f.fromBits(f.Compare("icmp slt", f.series(elem, 1), f.Splat(f.Resize(left, elem, true), f.lanes)))
 	}
-	f.mask.partial = v.Has(spmdcfg.Once) && v.Int <= 1
+	f.mask.partial = v.Has(spmdcfg.Once)
 	inRange := f.mask.on
 	f.values[v.Params[0].ID] = lowered{scalar: f.Resize(first, llvmir.I32, true), index: first}
 	params, _ := v.Carried()

@@ -45,6 +45,8 @@ func (m *module) define(fn *spmdcfg.Func) {
 		header = "internal " + header
 	} else if m.opts.DLLExport {
 		header = "dllexport " + header
+	} else if fn.Export != nil {
+		header = "dso_local " + header // calls from this file reach this definition, whatever other libraries define
 	}
 	if fn.Inline == spmdcfg.InlineNever {
 		header += " noinline"

@@ -203,8 +203,14 @@ func (f *function) storeEachRow(a access, address func(lane int) llvmir.Value, c
 		}
 		return
 	}
-	woven := f.Shuffle(f.Concat(columns), a.count*f.lanes, func(i int) int { return i%a.count*f.lanes + i/a.count })
+	woven := f.weave(columns)
 	for lane := range f.lanes {
 		f.Store(f.Slice(woven, lane*a.count, a.count), address(lane), 1)
 	}
+}
+
+// weave puts the lanes' rows one after another.
+func (f *function) weave(columns []llvmir.Value) llvmir.Value {
+	n := len(columns)
+	return f.Shuffle(f.Concat(columns), n*f.lanes, func(i int) int { return i%n*f.lanes + i/n })
 }

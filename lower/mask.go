@@ -20,9 +20,10 @@ type predicate struct {
 
 // mask is the set of active lanes.
 type mask struct {
-	on         *predicate // nil if every lane is
-	partial    bool       // some lane is known to be off
-	maybeEmpty bool       // it has not been tested for an active lane
+	on         *predicate   // nil if every lane is
+	count      llvmir.Value // if valid, this i64 says how many are, all at the front
+	partial    bool         // some lane is known to be off
+	maybeEmpty bool         // it has not been tested for an active lane
 }
 
 // setLanes fixes the vector length for a region, and a width for its masks that suits the data they select.
@@ -195,11 +196,15 @@ func (f *function) summary(op string, p *predicate) llvmir.Value {
 	if f.maskBits == 1 {
 		lanes = f.target.VectorBits / 32
 	}
-	if f.lanes <= lanes {
+	if f.lanes <= lanes && f.hasBits(p) {
 		return f.ballot(f.bits(p))
 	}
-	folded := f.Fold(f.wide(p), lanes, func(low, high llvmir.Value) llvmir.Value { return f.Binary(op, low, high) })
-	return f.ballot(f.signs(folded))
+	folded := f.Fold(f.wide(p), min(lanes, f.lanes), func(low, high llvmir.Value) llvmir.Value { return f.Binary(op, low, high) })
+	if f.maskBits == 1 {
+		return f.ballot(folded)
+	}
+	// Spelt unlike signs, or LLVM would keep these bits for the blocks that the test leads to, packed.
+	return f.ballot(f.Compare("icmp sle", folded, llvmir.Const(folded.Type, -1)))
 }
 
 // blend is x in the active lanes and other in the rest.

@@ -218,7 +218,11 @@ func (f *function) maskedLoad(t llvmir.Type, addr llvmir.Value) llvmir.Value {
 func (f *function) maskedStore(x, addr llvmir.Value) {
 	elem := x.Type.Elem()
 	lanes := min(f.lanes, f.registerLanes(elem))
-	if f.target.MaskRegisters || f.canMask(elem) && f.mask.partial {
+	if f.prefersTail() {
+		f.storeInRange(x, addr)
+		return
+	}
+	if f.target.MaskRegisters {
 		f.storeWhere(x, addr, f.bits(f.mask.on))
 		return
 	}

@@ -121,6 +121,10 @@ func (f *function) loadSpan(s span) llvmir.Value {
 
 // storeRows stores a vector for each element of a row.
 func (f *function) storeRows(a access, columns []llvmir.Value) {
+	if f.prefersTail() && a.regular() && a.stride == int64(a.count)*a.size && f.target.ShufflesStride(a.count, a.elem.ElemBits()) {
+		f.storeInRange(f.weave(columns), f.scalar(a.Args[0]))
+		return
+	}
 	step := f.step(a)
 	dense := abs(step) == a.count
 	sparse := !dense && abs(step) >= min(f.lanes, f.registerLanes(a.elem)) // it would take a store for each lane anyway

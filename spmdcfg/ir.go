@@ -89,7 +89,7 @@ const (
 	Streaming
 	// Coherent (if, loop): the source expects the lanes to agree.
 	Coherent
-	// Taken (if): some lane is known to take the first arm.
+	// Taken (if): some lane is known to take the first arm. On a foreach: the range is at least one step.
 	Taken
 	// Unlikely (if): lanes rarely take the first arm. On a gather: it rarely runs, so it should be small.
 	Unlikely
@@ -105,7 +105,7 @@ const (
 	// Overlap (full foreach): the range may end part-way through a step, which
 	// is then moved back over indices that have run already.
 	Overlap
-	// Once (foreach): the range is at most one step.
+	// Once (foreach): the range is shorter than one step.
 	Once
 	// Ragged (foreach): it does so little of the work that it is not worth an unmasked or wider copy.
 	Ragged

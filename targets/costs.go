@@ -58,3 +58,25 @@ func (t *Target) PrefersPermute(bits, entries, neighbours, lanes int) bool {
 	}
 	return ok && neighbours*cost*max(lanes*bits/t.VectorBits, 1) < t.GatherCost(lanes)
 }
+
+// Latency estimates the cycles from a vector operation's operands to its result.
+func (m *Machine) Latency(op spmdcfg.Op, t spmdcfg.Type, safe bool) int {
+	if cost := m.Throughput(op, t, safe); cost > 1 {
+		return cost + 4
+	}
+	if t.IsFloat() && op != spmdcfg.OpSelect || op == spmdcfg.OpMul {
+		return 4
+	}
+	return 1
+}
+
+// LoadLatency estimates the cycles from an address to its data.
+func (m *Machine) LoadLatency(gather bool) int {
+	if gather {
+		return 30
+	}
+	return 7
+}
+
+// IssueWidth is how many simple vector instructions run in a cycle.
+const IssueWidth = 3

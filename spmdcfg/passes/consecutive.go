@@ -15,7 +15,7 @@ import (
 // distance by rising at every lane. The pass runs once each loop's lanes are fixed.
 func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpLoad || v.Flags != 0 || !v.Args[0].Shape.Varying {
+		if v.Op != spmdcfg.OpLoad || v.Flags != 0 || !v.Args[0].Shape.Varying || inTail(v) {
 			return v
 		}
 		form := spmdcfg.Linearize(v.Args[0])
@@ -27,7 +27,9 @@ func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
 		first := inLane(e, index, 0)
 		broken := e.immediate(spmdcfg.OpNe, e.binary(spmdcfg.OpSub, inLane(e, index, last), first), last)
 		gather := newCloner(fn).value(v)
-		gather.Flags |= spmdcfg.Unlikely
+		if v.Gangs() > 1 {
+			gather.Flags |= spmdcfg.Unlikely
+		}
 		choice := e.If(broken, func() { e.Region.Out = []*spmdcfg.Value{e.Append(gather)} }, func() {
 			form.Terms[slices.Index(form.Terms, varying[0])].Value = first
 			addr := e.ptrAdd(e.address(form), e.op(spmdcfg.OpLane, spmdcfg.I32), varying[0].Coef)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"spmdc/spmdcfg"
+	"spmdc/targets"
 )
 
 // Limits on interleaving.
@@ -44,10 +45,27 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 					o.carriedRegisters(v, gangs*width) > int64(o.Target.Registers-spareRegisters)
 			})
 	}
+	for _, v := range inner {
+		if v.Divergent && len(v.Params) <= o.Target.Registers {
+			gangs = min(gangs, o.gangsToHide(v))
+		}
+	}
 	for gangs = min(gangs, maxGangs); gangs > 1 && tooMany(gangs); {
 		gangs /= 2
 	}
 	return gangs
+}
+
+// gangsToHide is how many gangs keep the machine busy in a divergent loop. More
+// would gain nothing, and each would wait for the slowest lane of them all.
+func (o *optimiser) gangsToHide(loop *spmdcfg.Value) int64 {
+	const margin = 2 // the estimates are rough, and too few gangs cost more than too many
+	work, waiting := max(o.regionCost(loop.Body()), 1), margin*targets.IssueWidth*o.recurrence(loop)
+	gangs := 1
+	for gangs*work < waiting {
+		gangs *= 2
+	}
+	return int64(gangs)
 }
 
 // commonestBits is the width of the type that takes up the most registers in a region's varying arithmetic.

@@ -94,19 +94,30 @@ func (plan *interleaving) classifyCarried(users flow, arriving map[*spmdcfg.Valu
 func (plan *interleaving) apply(e *editor) {
 	loop, width := plan.loop, int64(plan.module.Width)
 	lanes := plan.gangs * width
-	safe := e.Const(spmdcfg.Bool, 1)
-	for _, pair := range plan.apart {
-		safe = e.binary(spmdcfg.OpAnd, safe, plan.farApart(e, pair, lanes))
+	// With an inner loop, each narrow step would take about as long as a wide one.
+	wideTail := loop.Body().Any(repeats) && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody
+	least := lanes
+	if wideTail {
+		least = 2*width + 1
 	}
-	upTo := func(cond, end *spmdcfg.Value) *spmdcfg.Value {
-		return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, end, loop.Args[0])
-	}
-	plan.peelWide(e, upTo(safe, wholeSteps(e, loop, lanes)), spmdcfg.Full)
-	if loop.Body().Any(repeats) && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody {
-		// Each narrow step would take about as long as a wide one.
-		left := rangeLength(e, loop)
-		plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, 2*width), left)), loop.Args[1]), spmdcfg.Once)
-	}
+	ifAtLeast(e, loop, least, func(count *spmdcfg.Value) {
+		safe := e.Const(spmdcfg.Bool, 1)
+		for _, pair := range plan.apart {
+			safe = e.binary(spmdcfg.OpAnd, safe, plan.farApart(e, pair, lanes))
+		}
+		upTo := func(cond, end *spmdcfg.Value) *spmdcfg.Value {
+			return e.op(spmdcfg.OpSelect, spmdcfg.I32, cond, end, loop.Args[0])
+		}
+		end, left := loop.Args[1], e.immediate(spmdcfg.OpAnd, count, lanes-1)
+		kind := spmdcfg.Full
+		if !wideTail && len(plan.apart) == 0 {
+			kind |= spmdcfg.Taken
+		}
+		plan.peelWide(e, upTo(safe, afterSteps(e, loop.Args[0], count, lanes)), kind)
+		if wideTail {
+			plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, least), left)), end), spmdcfg.Once)
+		}
+	})
 	if len(plan.apart) == 0 && sizeOf(loop.Body()) > 2*smallBody {
 		loop.Flags |= spmdcfg.Ragged
 	}
@@ -119,8 +130,8 @@ const smallBody = 100
 func (plan *interleaving) peelWide(e *editor, middle *spmdcfg.Value, kind spmdcfg.Flags) {
 	c := newCloner(e.Func)
 	forEachUse(plan.loop.Body(), func(used, _ *spmdcfg.Value) {
-		// A stride across one gang says nothing of several.
-		if used.Shape.Affine() && !definedIn(used, plan.loop.Body()) && c.copies[used] == nil {
+		// A stride across one gang says nothing of several, even behind further arithmetic.
+		if (used.Shape.Affine() || used.Shape.Varying && used.Op.Is(spmdcfg.Elementwise)) && !definedIn(used, plan.loop.Body()) && c.copies[used] == nil {
 			c.copies[used] = e.op(spmdcfg.OpVary, used.Type, used)
 		}
 	})

@@ -49,7 +49,9 @@ func (in *independence) differentArrays(e *editor, pairs [][2]*spmdcfg.Value, co
 			}
 		}
 		reach := e.immediate(spmdcfg.OpMul, e.op(spmdcfg.OpZExt, spmdcfg.I64, count), stride)
-		far := e.binary(spmdcfg.OpULe, reach, e.op(spmdcfg.OpAbs, spmdcfg.I64, e.binary(spmdcfg.OpSub, x, y)))
+		// x - y lies outside -reach+1 ... reach-1 if, moved up by reach-1, it is too large as an unsigned number.
+		slack := e.immediate(spmdcfg.OpAdd, reach, -1)
+		far := e.binary(spmdcfg.OpULt, e.immediate(spmdcfg.OpShl, slack, 1), e.binary(spmdcfg.OpAdd, e.binary(spmdcfg.OpSub, x, y), slack))
 		different = e.binary(spmdcfg.OpAnd, different, far)
 	}
 	return different
@@ -59,28 +61,26 @@ func (in *independence) differentArrays(e *editor, pairs [][2]*spmdcfg.Value, co
 // which is left with only a range shorter than a gang, or the tail of one used in place.
 func (plan *interleaving) applyOverlapping(e *editor, pairs [][2]*spmdcfg.Value) {
 	loop, width := plan.loop, int64(plan.module.Width)
-	lanes, end, count := plan.gangs*width, loop.Args[1], rangeLength(e, loop)
-	atLeast := func(x *spmdcfg.Value, n int64) *spmdcfg.Value {
-		return e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, n), x)
-	}
-	// stop is where steps of some lanes end: at the end of the range if overlapping is wanted and safe.
-	stop := func(lanes int64, wanted *spmdcfg.Value) *spmdcfg.Value {
-		overlap := e.binary(spmdcfg.OpAnd, wanted, plan.differentArrays(e, pairs, count))
-		return e.op(spmdcfg.OpSelect, spmdcfg.I32, overlap, end, wholeSteps(e, loop, lanes))
-	}
-	wideEnd := e.when(atLeast(count, lanes), loop.Args[0], func() *spmdcfg.Value {
-		return stop(lanes, atLeast(e.immediate(spmdcfg.OpAnd, count, lanes-1), max(width, lanes/4)+1))
+	lanes, start, end := plan.gangs*width, loop.Args[0], loop.Args[1]
+	small := sizeOf(loop.Body()) <= 2*smallBody
+	ifAtLeast(e, loop, width, func(count *spmdcfg.Value) {
+		// stop is where steps of some lanes end: at the end of the range, if that is safe and they would leave more than a few.
+		stop := func(lanes, few int64) *spmdcfg.Value {
+			left, whole := e.immediate(spmdcfg.OpAnd, count, lanes-1), afterSteps(e, start, count, lanes)
+			return e.when(e.binary(spmdcfg.OpULt, e.Const(spmdcfg.I32, few), left), whole, func() *spmdcfg.Value {
+				return e.op(spmdcfg.OpSelect, spmdcfg.I32, plan.differentArrays(e, pairs, count), end, whole)
+			})
+		}
+		ifAtLeast(e, loop, lanes, func(*spmdcfg.Value) {
+			plan.peelWide(e, stop(lanes, max(width, lanes/4)), spmdcfg.Full|spmdcfg.Overlap|spmdcfg.Taken)
+		})
+		if small {
+			peel(e, newCloner(e.Func), loop, stop(width, 0)).Flags |= spmdcfg.Full | spmdcfg.Overlap
+		}
 	})
-	var narrowEnd *spmdcfg.Value
-	if sizeOf(loop.Body()) <= 2*smallBody {
-		narrowEnd = e.when(atLeast(e.immediate(spmdcfg.OpAnd, count, width-1), 1), end, func() *spmdcfg.Value { return stop(width, atLeast(count, width)) })
-	}
-	plan.peelWide(e, wideEnd, spmdcfg.Full|spmdcfg.Overlap)
-	if narrowEnd == nil {
+	if small {
+		loop.Flags |= spmdcfg.Once
+	} else {
 		loop.Flags |= spmdcfg.Ragged
-		return
 	}
-	narrow := peel(e, newCloner(e.Func), loop, narrowEnd)
-	narrow.Flags |= spmdcfg.Full | spmdcfg.Overlap
-	loop.Flags |= spmdcfg.Once
 }

@@ -83,6 +83,7 @@ func allPasses() map[string]pass {
 		"coherent":     {level: 2, function: (*optimiser).versionCoherent},
 		"partialsums":  {level: 2, function: (*optimiser).usePartialSums},
 		"fold":         {level: 1, module: (*optimiser).foldIdentical},
+		"entry":        {level: 2, module: (*optimiser).moveToEntry},
 		"private":      {level: 1, module: (*optimiser).findPrivate},
 	}
 }
@@ -96,7 +97,7 @@ func schedule() (simplifying, tuning []string) {
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
 			"selects", "foreach", "totals", "exits", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private",
+			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }
 

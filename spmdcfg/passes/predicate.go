@@ -54,7 +54,15 @@ func (o *optimiser) isCheap(v *spmdcfg.Value, i int) bool {
 		limit = coherentPredicateCost
 	}
 	arm := v.Regions[i]
-	return !isLarger(arm, 4*predicateCost) && !arm.Any(func(v *spmdcfg.Value) bool { return !o.isHarmless(v) }) && o.regionCost(arm) <= limit
+	return !isLarger(arm, 4*predicateCost) && !arm.Any(func(v *spmdcfg.Value) bool { return !o.isHarmless(v) }) &&
+		o.regionCost(arm)+dividerPenalty*len(collect(arm, usesDivider)) <= limit
+}
+
+// dividerPenalty is what a division or square root counts for beyond its cost, since nothing else can use the divider meanwhile.
+const dividerPenalty = 16
+
+func usesDivider(v *spmdcfg.Value) bool {
+	return (v.Op == spmdcfg.OpFDiv || v.Op == spmdcfg.OpSqrt) && v.Shape.Varying
 }
 
 // isHarmless reports whether v has no effect, and cannot fault, when no lane is active.

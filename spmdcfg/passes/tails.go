@@ -22,21 +22,18 @@ func (o *optimiser) splitTails(fn *spmdcfg.Func) {
 		case known && (end.Int-start.Int)%width == 0:
 			v.Flags |= spmdcfg.Full
 		case sizeOf(v.Body()) <= maxDuplicated && !v.Has(spmdcfg.Ragged):
-			peel(e, newCloner(fn), v, wholeSteps(e, v, width)).Flags |= spmdcfg.Full
+			ifAtLeast(e, v, width, func(count *spmdcfg.Value) {
+				peel(e, newCloner(fn), v, afterSteps(e, start, count, width)).Flags |= spmdcfg.Full | spmdcfg.Taken
+			})
 			v.Flags |= spmdcfg.Once
 		}
 		return v
 	})
 }
 
-// wholeSteps is where the last whole step of some lanes through a foreach's range ends.
-func wholeSteps(e *editor, loop *spmdcfg.Value, lanes int64) *spmdcfg.Value {
-	return e.binary(spmdcfg.OpAdd, loop.Args[0], e.immediate(spmdcfg.OpAnd, rangeLength(e, loop), -lanes))
-}
-
-// rangeLength is the number of indices in a foreach's range, unsigned.
-func rangeLength(e *editor, loop *spmdcfg.Value) *spmdcfg.Value {
-	return e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpSMax, loop.Args[1], loop.Args[0]), loop.Args[0])
+// afterSteps is where the last whole step of some lanes through count indices ends. The count is unsigned.
+func afterSteps(e *editor, start, count *spmdcfg.Value, lanes int64) *spmdcfg.Value {
+	return e.binary(spmdcfg.OpAdd, start, e.immediate(spmdcfg.OpAnd, count, -lanes))
 }
 
 // peel adds a copy of a foreach for its range up to middle, and leaves it the rest.
@@ -47,4 +44,32 @@ func peel(e *editor, c *cloner, loop, middle *spmdcfg.Value) *spmdcfg.Value {
 	main.Args[1] = middle
 	loop.Args = slices.Concat([]*spmdcfg.Value{middle, loop.Args[1]}, main.Results)
 	return main
+}
+
+// ifAtLeast lets peel add loops that are skipped, with all their preparation, unless
+// a foreach's range has at least n indices. It passes on the length of the range.
+func ifAtLeast(e *editor, loop *spmdcfg.Value, n int64, peel func(count *spmdcfg.Value)) {
+	before := mapped(loop.Args, (*spmdcfg.Value).Current)
+	wide := func(x *spmdcfg.Value) *spmdcfg.Value { return e.op(spmdcfg.OpSExt, spmdcfg.I64, x) }
+	enough := e.binary(spmdcfg.OpSLe, e.immediate(spmdcfg.OpAdd, wide(before[0]), n), wide(before[1]))
+	left := func(args []*spmdcfg.Value) []*spmdcfg.Value { return slices.Delete(slices.Clone(args), 1, 2) }
+	choice := e.If(enough, func() {
+		peel(e.binary(spmdcfg.OpSub, before[1], before[0]))
+		e.Region.Out = left(loop.Args)
+	}, func() { e.Region.Out = left(before) })
+	loop.Args = slices.Insert(mapped(left(loop.Args), func(x *spmdcfg.Value) *spmdcfg.Value {
+		result := e.Func.AddResult(choice, x.Type)
+		result.Shape = x.Shape
+		return result
+	}), 1, before[1])
+}
+
+// inTail reports whether v is in the masked step that ends a foreach's range.
+func inTail(v *spmdcfg.Value) bool {
+	for r := v.Parent; r.Owner != nil; r = r.Outer() {
+		if r.Owner.Op == spmdcfg.OpForeach {
+			return r.Owner.Has(spmdcfg.Once)
+		}
+	}
+	return false
 }

@@ -51,7 +51,7 @@ func (w *window) load(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
 	}
 	form, size := spmdcfg.Linearize(v.Args[0]), v.Type.Size()
 	pattern := varyingTerms(form)
-	phase, ok := residue(w.index.Owner.Args[0], w.lanes)
+	phase, ok := residue(w.index.Owner.Args[0], w.lanes, residueDepth)
 	offsets := make([]int64, w.lanes)
 	for lane := range offsets {
 		for _, t := range pattern {
@@ -97,14 +97,22 @@ func (w *window) repeats(v *spmdcfg.Value) bool {
 	return false
 }
 
+// residueDepth bounds how far residue looks.
+const residueDepth = 8
+
 // residue is v modulo a power of two, if that is known.
-func residue(v *spmdcfg.Value, modulus int64) (int64, bool) {
+func residue(v *spmdcfg.Value, modulus int64, depth int) (int64, bool) {
 	if _, n, ok := withConst(v, spmdcfg.OpAnd); ok && n%modulus == 0 {
 		return 0, true
 	}
-	if v.Op == spmdcfg.OpAdd {
-		a, okA := residue(v.Args[0], modulus)
-		b, okB := residue(v.Args[1], modulus)
+	if v.Op == spmdcfg.OpResult && v.Owner.Op == spmdcfg.OpIf && v.Owner.Regions[0].Exit == nil && v.Owner.Regions[1].Exit == nil && depth > 0 {
+		a, okA := residue(v.Owner.Regions[0].Out[v.Position()], modulus, depth-1)
+		b, okB := residue(v.Owner.Regions[1].Out[v.Position()], modulus, depth-1)
+		return a, okA && okB && a == b
+	}
+	if v.Op == spmdcfg.OpAdd && depth > 0 {
+		a, okA := residue(v.Args[0], modulus, depth-1)
+		b, okB := residue(v.Args[1], modulus, depth-1)
 		return (a + b) % modulus, okA && okB
 	}
 	return v.Int & (modulus - 1), v.Op == spmdcfg.OpConst
