@@ -6,6 +6,10 @@
 // It passes on the program's output and exit status, which is 128 plus the
 // signal after a fault and 125 if the emulation itself fails. The program gets
 // one thread, 384 MiB of memory, and no input, files or network.
+//
+// With --linux it runs under that kernel, and has the threads, signals and timers
+// that a Go program needs. Under Bochs 2.7, Linux enables AVX only with
+// --cpu=corei7_skylake_x, since the default model misreports its XSAVE area.
 package main
 
 import (
@@ -26,6 +30,7 @@ func main() {
 	var m machine
 	pflag.StringVar(&m.cpu, "cpu", "corei7_icelake_u", "Bochs's processor `model`; corei7_skylake_x has only avx512skx")
 	pflag.DurationVar(&m.timeout, "timeout", 5*time.Minute, "give up after this long")
+	pflag.StringVar(&m.linux, "linux", "", "boot this `vmlinuz`; needs Debian's busybox-static, cpio, genisoimage, isolinux and syslinux-common")
 	steps := pflag.String("steps", "", "write to this `file` the address of each instruction that the program reaches with the trap flag set")
 	pflag.SetInterspersed(false)
 	pflag.Usage = func() {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,14 +59,30 @@ func (m goModule) test(t *testing.T, env string, flags ...string) {
 	}
 }
 
-// TestGoPackages generates the packages of testdata/go, and runs the tests there.
-func TestGoPackages(t *testing.T) {
+// generateGoModule generates the packages of testdata/go, with random loop nests for some targets.
+func generateGoModule(t *testing.T, nestTargets string) goModule {
 	m := newGoModule(t, "../../testdata/go")
 	kernels, models := generateNests(*nestSeed, *nestCount)
 	writeFile(t, m.path("indices.ispc"), kernels)
 	writeFile(t, m.path("nests_test.go"), models)
-	m.run(t, "", "go", "generate")
+	m.run(t, "NEST_TARGETS="+nestTargets, "go", "generate")
+	return m
+}
 
+var goEmulator = flag.String("go-emulator", "", "a `command` that runs static Go programs on a processor with AVX-512")
+
+// TestGoOnAVX512 runs the tests of testdata/go in the variant that TestGoPackages reaches only on some processors.
+func TestGoOnAVX512(t *testing.T) {
+	if *goEmulator == "" {
+		t.Skip("this boots Linux under Bochs; see 'make test-go-avx512'")
+	}
+	m := generateGoModule(t, "avx512skx")
+	m.test(t, "CGO_ENABLED=1", "-exec="+*goEmulator, "-ldflags=-extldflags=-static", "-timeout=25m", "-variant=avx512skx")
+}
+
+// TestGoPackages runs the tests of testdata/go.
+func TestGoPackages(t *testing.T) {
+	m := generateGoModule(t, "sse2,avx2")
 	foreign := map[string]string{"amd64": "arm64", "arm64": "amd64"}[runtime.GOARCH]
 	emulated := machineFor(mustLookup(t, map[string]string{"amd64": "sse2", "arm64": "neon"}[foreign]))
 	emulator := "-exec=" + strings.Join(emulated.emulator, " ")

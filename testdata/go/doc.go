@@ -2,7 +2,7 @@
 package demo
 
 //go:generate spmdc --emit-go kernels.ispc -o kernels
-//go:generate spmdc --emit-go indices.ispc -o indices --target=sse2,avx2
+//go:generate spmdc --emit-go indices.ispc -o indices --target=$NEST_TARGETS
 //go:generate spmdc --emit-go --go-unchecked --go-package=raw unchecked.ispc -o un-checked
 //go:generate spmdc --emit-go=cgo whole.ispc -o whole
 //go:generate spmdc --emit-go --go-unchecked unchecked.ispc -o narrow --target=avx2,neon

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,8 +10,13 @@ import (
 	"demo/kernels"
 )
 
+var onlyVariant = flag.String("variant", "", "test only this variant, which must run here")
+
 // eachVariant runs a test with each variant that a package can use here.
 func eachVariant(t *testing.T, variants []string, use func(string) error, test func(*testing.T)) {
+	if *onlyVariant != "" {
+		variants = []string{*onlyVariant}
+	}
 	if len(variants) == 0 {
 		t.Fatal("no variant runs here")
 	}
