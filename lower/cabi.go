@@ -6,6 +6,7 @@ import (
 
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
+	"spmdc/targets"
 	"spmdc/targets/cabi"
 )
 
@@ -81,6 +82,10 @@ func (f *function) enterC() (header string, leave func()) {
 		}
 	}
 	header = prototype(words(cabi.Extension(c.Result), c.result.String()), llvmir.Symbol(f.fn.Name).Text, params)
+	if f.opts.Freestanding && !f.fn.Internal && f.target.Arch == targets.X86_64 {
+		// Go calls it directly. Its stack is aligned only to a word, and it expects only the frame pointer to be kept.
+		header += ` "stackrealign" "frame-pointer"="all" "no_callee_saved_registers"`
+	}
 	if c.returned < 0 {
 		return header, f.returnResult
 	}

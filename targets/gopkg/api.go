@@ -23,6 +23,7 @@ type function struct {
 	Args      string // as passed on
 	Result    string // the type, or empty
 	Spans     string // what a message needs to know of each span
+	Long      bool   // every call may take long
 
 	ArgumentSize, RecordSize int64
 	Struct                   string   // declares a type laid out as the arguments are, for cgo

@@ -58,6 +58,10 @@ func usesPointers(fn *spmdcfg.Func) bool {
 	return fn.Inline != spmdcfg.InlineNever && (isPointer(fn.Sig.Result) || slices.ContainsFunc(fn.Sig.Params, isPointer))
 }
 
+// isTrusted reports whether fn is one of the maths library's slow paths, which touch only their own tables.
+// A check in one would keep every loop that calls it from running several gangs at once.
+func isTrusted(fn *spmdcfg.Func) bool { return fn.Library && fn.Inline == spmdcfg.InlineNever }
+
 func addParam(fn *spmdcfg.Func, t spmdcfg.Type) *spmdcfg.Value {
 	param := fn.NewValue(spmdcfg.OpParam, t)
 	fn.Params, fn.Sig.Params = append(fn.Params, param), append(slices.Clip(fn.Sig.Params), spmdcfg.Param{Type: t})
@@ -92,17 +96,45 @@ func (v *Variant) passRecords(m *spmdcfg.Module) map[*spmdcfg.Func]*spmdcfg.Valu
 		}
 	}
 	eachValue(m, func(fn *spmdcfg.Func, call *spmdcfg.Value) {
-		if callee := calleeOf(call); records[callee] != nil && records[callee].Op == spmdcfg.OpParam {
+		if callee := calleeOf(call); isParam(records[callee]) {
 			call.Args, call.Aux = append(slices.Clip(call.Args), records[fn]), &callee.Sig
 		}
 	})
 	return records
 }
 
-// dropIfUnused removes the call that fetches fn's record, if nothing needs it.
-func dropIfUnused(fn *spmdcfg.Func, record *spmdcfg.Value) {
-	if !fn.Body.Any(func(v *spmdcfg.Value) bool { return slices.Contains(v.Args, record) }) {
-		fn.Body.Values = slices.DeleteFunc(fn.Body.Values, func(v *spmdcfg.Value) bool { return v == record })
+func isParam(record *spmdcfg.Value) bool { return record != nil && record.Op == spmdcfg.OpParam }
+
+// dropUnusedRecords takes the record away from each function that has no check
+// and calls none that has. The passes would assume the worst of a call with a pointer.
+func dropUnusedRecords(m *spmdcfg.Module, records map[*spmdcfg.Func]*spmdcfg.Value) {
+	kept := map[*spmdcfg.Func]bool{}
+	var keeps func(fn *spmdcfg.Func) bool
+	keeps = func(fn *spmdcfg.Func) bool {
+		if known, seen := kept[fn]; seen {
+			return known
+		}
+		record := records[fn]
+		kept[fn] = fn.Export != nil
+		fn.Body.Walk(func(v *spmdcfg.Value) {
+			if callee := calleeOf(v); isParam(records[callee]) && !keeps(callee) {
+				v.Args = v.Args[:len(v.Args)-1]
+			}
+			kept[fn] = kept[fn] || slices.Contains(v.Args, record)
+		})
+		switch last := len(fn.Params) - 1; {
+		case kept[fn]:
+		case isParam(record):
+			fn.Params, fn.Sig.Params = fn.Params[:last], fn.Sig.Params[:last]
+		default:
+			fn.Body.Values = slices.DeleteFunc(fn.Body.Values, func(v *spmdcfg.Value) bool { return v == record })
+		}
+		return kept[fn]
+	}
+	for _, fn := range m.Funcs {
+		if records[fn] != nil {
+			keeps(fn)
+		}
 	}
 }
 

@@ -44,8 +44,10 @@ type pkg struct {
 	System         string // the one GOOS of a cgo package
 	Constraint     string // where it builds
 	Arches         []*arch
-	Budget         int // the work that a call may do without detaching
 }
+
+// TooLong is what a kernel says in place of a span when it asks to be detached.
+func (*pkg) TooLong() int { return guard.TooLong }
 
 // arch is the variants for one GOARCH, the best first.
 type arch struct {
@@ -58,12 +60,18 @@ type arch struct {
 // linked is the blocks of one kernel, one for each of an arch's variants.
 type linked struct {
 	function
-	Stack  int64 // the frame holds this much stack, and then the call record
+	Stack  int64 // what the deepest block needs
 	Blocks []*block.Block
 }
 
-// Frame is the size of the trampoline's frame.
-func (l linked) Frame() int64 { return l.Stack + l.RecordSize + 16 }
+// Used is how much of the goroutine's stack a call needs.
+func (l linked) Used() int64 { return l.Stack + l.RecordSize + 16 }
+
+// overhang is how far Go lets a frame pass the stack guard.
+const overhang = 128
+
+// Frame is the size of a frame for which Go grows the stack if Used does not fit above the guard.
+func (l linked) Frame() int64 { return l.Used() + overhang }
 
 // Files writes the package for variants whose Object is set.
 func Files(variants []*Variant) ([]File, error) {
@@ -99,7 +107,6 @@ func newPackage(variants []*Variant) (*pkg, error) {
 	first := variants[0]
 	p := &pkg{Options: first.opts, api: describe(first.kernels), Prefix: first.prefix, System: first.Target.OS.GOOS()}
 	p.Source = strings.Trim(fmt.Sprintf("%+q", filepath.Base(p.Source)), `"`)
-	p.Budget = guard.MaxWork
 	p.Header = marker + " from " + p.Source + ". DO NOT EDIT."
 	if len(p.Functions) == 0 {
 		return nil, errors.New(p.Source + " has no export function for Go to call")
@@ -108,6 +115,9 @@ func newPackage(variants []*Variant) (*pkg, error) {
 		if !reflect.DeepEqual(describe(v.kernels), p.api) {
 			return nil, fmt.Errorf("the export functions or their types differ between %s and %s, but a Go package has one API", first.Target.Name, v.Target.Name)
 		}
+	}
+	for i := range p.Functions {
+		p.Functions[i].Long = !slices.ContainsFunc(variants, func(v *Variant) bool { return !v.kernels[i].alwaysLong() })
 	}
 	var names []string
 	for i, name := range []string{targets.X86_64: "amd64", targets.AArch64: "arm64"} {

@@ -126,11 +126,11 @@ func (v *Variant) Guard(m *spmdcfg.Module) error {
 		if i := slices.IndexFunc(v.kernels, func(k *kernel) bool { return k.fn == fn }); i >= 0 {
 			guarded.Spans, guarded.Copies = v.kernels[i].memory()
 		}
-		if !v.opts.Unchecked {
+		if !v.opts.Unchecked && !isTrusted(fn) {
 			v.listSpans = guard.Insert(guarded) || v.listSpans
 		}
-		dropIfUnused(fn, records[fn])
 	}
+	dropUnusedRecords(m, records)
 	return nil
 }
 

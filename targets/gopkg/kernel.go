@@ -15,8 +15,8 @@ type kernel struct {
 	spans     int
 	size      int64 // of the arguments and result
 
-	prologue *spmdcfg.Region // computes work from the parameters
-	work     *spmdcfg.Value
+	prologue *spmdcfg.Region // computes long from the parameters
+	long     *spmdcfg.Value  // the call may take long
 }
 
 // argument is a parameter or result, at its offset.
@@ -28,12 +28,6 @@ type argument struct {
 }
 
 const word = 8
-
-// The statuses that an entry function returns. A failed check returns another.
-const (
-	statusDone = 0
-	statusLong = 2 // nothing was done: call again, detached from the scheduler
-)
 
 func isSpan(t *spmdcfg.DataType) bool {
 	return t.Kind == spmdcfg.DataArray || t.Kind == spmdcfg.DataPointer || t.Kind == spmdcfg.DataReference
@@ -100,19 +94,21 @@ func isConst(t *spmdcfg.DataType) bool {
 // estimate bounds the work of a call, while the kernel's loops are still plain to see.
 func (k *kernel) estimate(estimator *guard.Estimator) {
 	k.prologue = &spmdcfg.Region{}
-	k.work = estimator.Work(&spmdcfg.Cursor{Func: k.fn, Region: k.prologue, Pos: k.fn.Pos})
+	k.long = estimator.MayBeLong(&spmdcfg.Cursor{Func: k.fn, Region: k.prologue, Pos: k.fn.Pos})
 }
 
-// becomeEntry turns the kernel into name(record, arguments, budget), which
-// does nothing unless its work is below the budget, an unsigned number.
+func (k *kernel) alwaysLong() bool { return k.long.Op == spmdcfg.OpConst && k.long.Int != 0 }
+
+// becomeEntry turns the kernel into name(record, arguments, detached), which
+// aborts at once if it may take long and detached is 0.
 func (k *kernel) becomeEntry(name string, listSpans bool) {
 	fn := k.fn
 	body, params, passing := fn.Body, fn.Params, fn.Sig.Params
 	fn.Name, fn.Export = name, nil
 	pointer := spmdcfg.Param{Type: spmdcfg.Ptr}
-	fn.Sig = spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, pointer, {Type: spmdcfg.I64}}, Result: spmdcfg.Param{Type: spmdcfg.I32}}
+	fn.Sig = spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, pointer, {Type: spmdcfg.I32}}}
 	c := fn.Define()
-	record, arguments, budget := fn.Params[0], fn.Params[1], fn.Params[2]
+	record, arguments, detached := fn.Params[0], fn.Params[1], fn.Params[2]
 	params[len(params)-1].ReplaceWith(record)
 	if listSpans {
 		c.Store(c.Offset(record, guard.CountOffset), c.Const(spmdcfg.I64, int64(k.spans)), 0)
@@ -134,17 +130,11 @@ func (k *kernel) becomeEntry(name string, listSpans bool) {
 		}
 	}
 	c.Region.Values = append(c.Region.Values, k.prologue.Values...)
-	choice := c.If(c.Binary(spmdcfg.OpULe, budget, k.work), func() {
-		c.Region.Out = []*spmdcfg.Value{c.Const(spmdcfg.I32, statusLong)}
-	}, func() {
-		c.Region.Values = append(c.Region.Values, body.Values...)
-		for _, result := range body.Out {
-			c.Store(c.Offset(arguments, k.result.Offset), result, 0)
-		}
-		c.Region.Out = []*spmdcfg.Value{c.Const(spmdcfg.I32, statusDone)}
-	})
-	choice.Flags |= spmdcfg.Unlikely
-	c.Region.Out = []*spmdcfg.Value{fn.AddResult(choice, spmdcfg.I32)}
+	guard.Postpone(c, record, k.long, c.Binary(spmdcfg.OpEq, detached, c.Const(spmdcfg.I32, 0)))
+	c.Region.Values = append(c.Region.Values, body.Values...)
+	for _, result := range body.Out {
+		c.Store(c.Offset(arguments, k.result.Offset), result, 0)
+	}
 	fn.ApplyReplacements()
 }
 

@@ -10,6 +10,7 @@ type access struct {
 	object  *object
 	size    int64          // bytes touched; 0 where the pointer only goes out of sight
 	count   *spmdcfg.Value // if not nil, an i64 to multiply size by
+	packed  bool           // size is multiplied by the number of active lanes
 	byLane  bool           // lane l touches the l-th element at its address
 	writes  bool
 
@@ -21,7 +22,7 @@ type access struct {
 func (a *access) escapes() bool { return a.size == 0 }
 
 // isPlain reports whether each lane touches size bytes at its address.
-func (a *access) isPlain() bool { return !a.escapes() && a.count == nil && !a.byLane }
+func (a *access) isPlain() bool { return !a.escapes() && a.count == nil && !a.packed && !a.byLane }
 
 func (a *access) place() place { return place{before: a.at, end: a.end} }
 
@@ -63,9 +64,9 @@ func (g *guarder) accessesOf(v *spmdcfg.Value, add func(access)) {
 	case spmdcfg.OpStore:
 		a.size = v.Args[1].Type.Size()
 	case spmdcfg.OpPackLoad:
-		a.size, a.count = v.Type.Size(), g.activeLanes(v)
+		a.size, a.packed = v.Type.Size(), true
 	case spmdcfg.OpPackStore:
-		a.size, a.count = v.Args[1].Type.Size(), g.activeLanes(v)
+		a.size, a.packed = v.Args[1].Type.Size(), true
 	case spmdcfg.OpMemSet:
 		a.count = v.Args[2]
 	case spmdcfg.OpMemCopy, spmdcfg.OpMemMove:
@@ -95,10 +96,4 @@ func (g *guarder) accessesOf(v *spmdcfg.Value, add func(access)) {
 			add(access{at: v, address: arg})
 		}
 	}
-}
-
-// activeLanes counts the lanes that are active at v.
-func (g *guarder) activeLanes(v *spmdcfg.Value) *spmdcfg.Value {
-	k := g.before(v)
-	return k.Emit(spmdcfg.OpPopcnt, spmdcfg.I64, k.Emit(spmdcfg.OpBallot, spmdcfg.I64, k.truth(true)))
 }

@@ -37,6 +37,12 @@ func Fail(c *spmdcfg.Cursor, record *spmdcfg.Value, where, complaint string) {
 	g.complain(k, c.Pos, complaint, k.truth(true))
 }
 
+// Postpone aborts with TooLong if all the conditions hold. The least likely should come first.
+func Postpone(c *spmdcfg.Cursor, record *spmdcfg.Value, conditions ...*spmdcfg.Value) {
+	f, zero := &failure{Cursor: c, record: record}, c.Const(spmdcfg.I64, 0)
+	f.whenAll(conditions, func() { f.leave(c.Const(spmdcfg.I64, TooLong), zero, zero, c.Const(spmdcfg.Ptr, 0), zero) })
+}
+
 // check adds a test that an access lies within its object. It is left out if its first operand is false.
 func (g *guarder) check(k *calculator, a *access, operands []*spmdcfg.Value, test func(*failure, []*spmdcfg.Value)) {
 	waived, pos := a.fits, a.address.Pos
@@ -202,10 +208,15 @@ func (f *failure) outside(lo, hi *spmdcfg.Value) {
 }
 
 func (f *failure) abort(span, offset, size *spmdcfg.Value, text string) {
+	f.leave(span, offset, size, f.Func.GlobalAddr(f.texts.global(text)), f.Const(spmdcfg.I64, int64(len(text))))
+}
+
+// leave calls the record's abort function.
+func (f *failure) leave(span, offset, size, text, length *spmdcfg.Value) {
 	pointer, long := spmdcfg.Param{Type: spmdcfg.Ptr}, spmdcfg.Param{Type: spmdcfg.I64}
 	sig := &spmdcfg.Signature{Convention: spmdcfg.C, Params: []spmdcfg.Param{pointer, long, long, long, pointer, long}}
 	abort := f.Load(spmdcfg.Ptr, f.Offset(f.record, AbortOffset), 0)
-	f.CallThrough(abort, sig, f.record, span, offset, size, f.Func.GlobalAddr(f.texts.global(text)), f.Const(spmdcfg.I64, int64(len(text))))
+	f.CallThrough(abort, sig, f.record, span, offset, size, text, length)
 	// This tells LLVM that the call does not return, so that no register is saved for it.
 	f.Emit(spmdcfg.OpAssume, spmdcfg.Void, f.Const(spmdcfg.Bool, 0))
 }

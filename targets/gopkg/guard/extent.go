@@ -26,6 +26,7 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 	var demands []*demand
 	byKey := map[key]*demand{}
 	scopes := map[*access]*spmdcfg.Value{}
+	follows := g.followers(accesses)
 	for _, a := range accesses {
 		e, ok := g.bestExtent(a)
 		if !ok {
@@ -36,6 +37,8 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 		fits := k.and(e.ok, k.holds(a.object, root, e.lo, e.hi))
 		switch {
 		case is(fits, 1):
+		case e.scope == a.at && follows[a]:
+			rest = append(rest, a) // to share one check with its neighbours
 		case e.exact:
 			if d := byKey[key{e.scope, root, e.runs}]; d != nil {
 				d.lo, d.hi, d.ok = k.min(d.lo, e.lo), k.max(d.hi, e.hi), k.and(d.ok, e.ok)
@@ -60,6 +63,24 @@ func (g *guarder) checkExtents(accesses []*access) (rest []*access) {
 		g.require(d)
 	}
 	return rest
+}
+
+// followers finds the accesses at a constant distance from an earlier one that the same lanes make.
+func (g *guarder) followers(accesses []*access) map[*access]bool {
+	type key struct {
+		stretch int
+		root    *spmdcfg.Value
+	}
+	follows, latest := map[*access]bool{}, map[key]spmdcfg.Linear{}
+	for _, a := range accesses {
+		if a.isPlain() {
+			form := spmdcfg.Linearize(a.address)
+			at := key{g.stretches[a.at], form.Root}
+			_, follows[a] = form.Distance(latest[at])
+			latest[at] = form
+		}
+	}
+	return follows
 }
 
 // holds computes whether o has the bytes from lo to hi after root.
@@ -92,7 +113,7 @@ func (g *guarder) require(d *demand) {
 // bestExtent finds the outermost scope for which the extent of a is exact or,
 // failing that, can be estimated.
 func (g *guarder) bestExtent(a *access) (best extent, ok bool) {
-	if a.at == nil || a.count != nil {
+	if a.at == nil || a.count != nil || a.packed {
 		return extent{}, false
 	}
 	root := a.address.Root()

@@ -33,6 +33,8 @@ const (
 	SpanSize = 16
 	// NoSpan stands for memory that Go did not pass.
 	NoSpan = -1
+	// TooLong, in place of a span, says that nothing has failed or been done: call again, detached from the scheduler.
+	TooLong = -2
 )
 
 // Span is a parameter that points to Go's memory.
@@ -56,10 +58,11 @@ type Func struct {
 // guarder holds the state of Insert.
 type guarder struct {
 	Func
-	flow    *flow
-	places  map[place]*calculator
-	objects map[*spmdcfg.Value]*object
-	origins map[*spmdcfg.Value]*spmdcfg.Value
+	flow      *flow
+	places    map[place]*calculator
+	objects   map[*spmdcfg.Value]*object
+	origins   map[*spmdcfg.Value]*spmdcfg.Value
+	stretches map[*spmdcfg.Value]int
 
 	estimates  map[*spmdcfg.Value]*spmdcfg.Value // by loop: whether all that is estimated for it fits
 	wrapped    map[*spmdcfg.Value]wrapped
@@ -79,6 +82,7 @@ func Insert(fn Func) (readsSpans bool) {
 		estimates: map[*spmdcfg.Value]*spmdcfg.Value{},
 		wrapped:   map[*spmdcfg.Value]wrapped{},
 	}
+	g.stretches = g.findStretches()
 	accesses := g.accesses()
 	g.checkOverlaps(accesses)
 	g.checkLanes(g.checkExtents(accesses))

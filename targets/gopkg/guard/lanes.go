@@ -25,13 +25,12 @@ func (g *guarder) checkLanes(accesses []*access) {
 			g.allowWrapping(withoutConstant(v.Args[1]), a.fits)
 		}
 	}
-	stretches := g.stretches()
 	var runs []*run
 	for _, a := range accesses {
 		form := spmdcfg.Linearize(a.address)
 		joins := func(r *run) bool {
 			_, near := form.Distance(r.Linear)
-			return near && a.isPlain() && r.isPlain() && stretches[a.at] == stretches[r.at] && a.fits == r.fits &&
+			return near && a.isPlain() && r.isPlain() && g.stretches[a.at] == g.stretches[r.at] && a.fits == r.fits &&
 				isSmall(form.Const) && isSmall(r.Const)
 		}
 		recent := runs[max(0, len(runs)-maxRun):]
@@ -90,8 +89,8 @@ func (g *guarder) allowWrapping(v, unless *spmdcfg.Value) {
 	}
 }
 
-// stretches numbers the values so that two share a number only if the same lanes reach both.
-func (g *guarder) stretches() map[*spmdcfg.Value]int {
+// findStretches numbers the values so that two share a number only if the same lanes reach both.
+func (g *guarder) findStretches() map[*spmdcfg.Value]int {
 	numbers, n := map[*spmdcfg.Value]int{}, 0
 	g.Body.WalkRegions(func(r *spmdcfg.Region) {
 		n++
@@ -189,27 +188,42 @@ func (g *guarder) checkOffset(r *run) {
 		terms = append(slices.Clone(terms), spmdcfg.Term{Value: k.apply(spmdcfg.OpLane, spmdcfg.I32), Coef: r.size})
 	}
 	lo := k.total(k.binary(spmdcfg.OpAdd, k.offsetOf(r.Root, r.object), k.long(r.Const)), terms)
-	// The offsets that leave room for length bytes are those below spare.
-	lacksRoom := func(length *spmdcfg.Value) *spmdcfg.Value {
-		spare := k.binary(spmdcfg.OpUSubSat, k.binary(spmdcfg.OpAdd, r.object.size, k.long(1)), length)
-		return k.binary(spmdcfg.OpULe, spare, lo)
-	}
 	length := k.long(r.length)
-	var conditions []*spmdcfg.Value
-	switch {
-	case r.count != nil:
-		if r.at.Op.Is(spmdcfg.SeesMask) { // there is seldom need to count the lanes
-			conditions = append(conditions, lacksRoom(k.long(r.length*int64(g.Width))))
-		}
+	if r.packed {
+		g.checkPacked(k, r, lo)
+		return
+	}
+	if r.count != nil {
 		length = k.binary(spmdcfg.OpMul, r.count, length)
-		conditions = append(conditions, lacksRoom(length), k.binary(spmdcfg.OpNe, length, k.long(0)))
-	case r.escapes() && r.Root != r.object.base:
-		conditions = append(conditions, lacksRoom(length), k.binary(spmdcfg.OpNe, r.address, k.Const(spmdcfg.Ptr, 0)))
-	default:
-		conditions = append(conditions, lacksRoom(length))
+	}
+	conditions := []*spmdcfg.Value{k.lacksRoom(r.object.size, lo, length)}
+	if r.count != nil {
+		conditions = append(conditions, k.binary(spmdcfg.OpNe, length, k.long(0)))
+	} else if r.escapes() && r.Root != r.object.base {
+		conditions = append(conditions, k.binary(spmdcfg.OpNe, r.address, k.Const(spmdcfg.Ptr, 0)))
 	}
 	n := len(conditions)
 	g.check(k, r.access, append(conditions, lo, length), func(f *failure, args []*spmdcfg.Value) {
 		f.whenAll(args[:n], func() { f.outside(args[n], f.Binary(spmdcfg.OpAdd, args[n], args[n+1])) })
+	})
+}
+
+// lacksRoom computes whether an object of some size lacks length bytes from lo on.
+func (k *calculator) lacksRoom(size, lo, length *spmdcfg.Value) *spmdcfg.Value {
+	// The offsets that leave room are those below spare.
+	spare := k.binary(spmdcfg.OpUSubSat, k.binary(spmdcfg.OpAdd, size, k.long(1)), length)
+	return k.binary(spmdcfg.OpULe, spare, lo)
+}
+
+// checkPacked checks a packed access at the offset lo. It counts the lanes only if there is no room for all.
+func (g *guarder) checkPacked(k *calculator, r *run, lo *spmdcfg.Value) {
+	tight := k.lacksRoom(r.object.size, lo, k.long(r.length*int64(g.Width)))
+	g.check(k, r.access, []*spmdcfg.Value{tight, lo}, func(f *failure, args []*spmdcfg.Value) {
+		f.when(args[0], func() {
+			k, lo := newCalculator(f.Cursor), args[1]
+			lanes := k.Emit(spmdcfg.OpPopcnt, spmdcfg.I64, k.Emit(spmdcfg.OpBallot, spmdcfg.I64, k.truth(true)))
+			length := k.binary(spmdcfg.OpMul, lanes, k.long(r.length))
+			f.when(k.lacksRoom(f.size, lo, length), func() { f.outside(lo, f.Binary(spmdcfg.OpAdd, lo, length)) })
+		})
 	})
 }

@@ -2,8 +2,8 @@ package guard
 
 import "spmdc/spmdcfg"
 
-// MaxWork is the most operations on a gang that count as a short call.
-const MaxWork = 1 << 19
+// maxWork is the fewest operations on a gang that count as a long call.
+const maxWork = 1 << 19
 
 // Estimator tells, before a call, whether it may take long.
 type Estimator struct {
@@ -16,11 +16,32 @@ func NewEstimator(m *spmdcfg.Module) *Estimator {
 	return &Estimator{width: m.Width, costs: map[*spmdcfg.Func]int64{}}
 }
 
-// Work computes at c, from the parameters of c's function, an i64 that bounds
-// the operations in a call of it, or else is at least MaxWork.
-func (e *Estimator) Work(c *spmdcfg.Cursor) *spmdcfg.Value {
+// MayBeLong computes at c, from the parameters of c's function, a Bool that holds unless a call of it is short.
+func (e *Estimator) MayBeLong(c *spmdcfg.Cursor) *spmdcfg.Value {
 	k := newCalculator(c)
-	return k.value(e.work(k, c.Func, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpParam && v.Owner == nil }))
+	work := e.work(k, c.Func, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpParam && v.Owner == nil })
+	if work.Max < maxWork {
+		return k.truth(false)
+	}
+	return k.reaches(k.value(work), maxWork)
+}
+
+// reaches computes least <= x for a bound on work, whose arithmetic does not overflow.
+// It undoes the last steps of x on the constant, which for one loop leaves a single comparison.
+func (k *calculator) reaches(x *spmdcfg.Value, least int64) *spmdcfg.Value {
+	if len(x.Args) == 2 && x.Args[1].Op == spmdcfg.OpConst && isSmall(x.Args[1].Int) && isSmall(least) && least > 0 {
+		switch inner, n := x.Args[0], x.Args[1].Int; {
+		case x.Op == spmdcfg.OpAdd:
+			return k.reaches(inner, least-n)
+		case x.Op == spmdcfg.OpMul && n > 0:
+			return k.reaches(inner, (least+n-1)/n)
+		case (x.Op == spmdcfg.OpUDiv || x.Op == spmdcfg.OpSDiv) && n > 0:
+			return k.reaches(inner, least*n)
+		case x.Op == spmdcfg.OpSMax && n < least:
+			return k.reaches(inner, least)
+		}
+	}
+	return k.binary(spmdcfg.OpSLe, k.long(least), x)
 }
 
 func (e *Estimator) work(k *calculator, fn *spmdcfg.Func, given func(*spmdcfg.Value) bool) number {
@@ -34,22 +55,22 @@ func (e *Estimator) call(callee *spmdcfg.Func) int64 {
 		return 1
 	}
 	if _, ok := e.costs[callee]; !ok {
-		e.costs[callee] = MaxWork // what recursion sees
+		e.costs[callee] = maxWork // what recursion sees
 		scratch := spmdcfg.NewFunc("", spmdcfg.Signature{}).Define()
-		e.costs[callee] = min(e.work(newCalculator(scratch), callee, func(*spmdcfg.Value) bool { return false }).Max, MaxWork)
+		e.costs[callee] = min(e.work(newCalculator(scratch), callee, func(*spmdcfg.Value) bool { return false }).Max, maxWork)
 	}
 	return e.costs[callee]
 }
 
-// region is an upper bound on the work of r, or at least MaxWork.
+// region is an upper bound on the work of r, or at least maxWork.
 func (e *Estimator) region(b bounder, r *spmdcfg.Region) number {
 	sum := constant(1)
 	for _, v := range r.Values {
-		if sum = b.add(sum, e.value(b, v)); sum.Min >= MaxWork {
-			return constant(MaxWork)
+		if sum = b.add(sum, e.value(b, v)); sum.Min >= maxWork {
+			return constant(maxWork)
 		}
 		if sum.magnitude() > 56 {
-			sum = b.min(sum, constant(MaxWork))
+			sum = b.min(sum, constant(maxWork))
 		}
 	}
 	return sum
@@ -66,14 +87,14 @@ func (e *Estimator) value(b bounder, v *spmdcfg.Value) number {
 	case spmdcfg.OpLoop, spmdcfg.OpForeach:
 		count := b.start().iterations(v)
 		if !count.known {
-			return constant(MaxWork)
+			return constant(maxWork)
 		}
 		last, body := count.last.hi, e.region(b, v.Body())
 		if v.Op == spmdcfg.OpForeach {
 			last = b.monotone(spmdcfg.OpUDiv, last, int64(e.width))
 		}
 		if last.magnitude()+body.magnitude() > 55 {
-			last, body = b.min(last, constant(MaxWork)), b.min(body, constant(MaxWork))
+			last, body = b.min(last, constant(maxWork)), b.min(body, constant(maxWork))
 		}
 		return b.ifSound(count.last, b.mul(last.plus(1), body))
 	}
@@ -84,10 +105,10 @@ func (e *Estimator) value(b bounder, v *spmdcfg.Value) number {
 	return sum
 }
 
-// ifSound is work if the interval that it follows from holds, and MaxWork otherwise.
+// ifSound is work if the interval that it follows from holds, and maxWork otherwise.
 func (k *calculator) ifSound(from interval, work number) number {
 	if is(from.ok, 1) {
 		return work
 	}
-	return between(k.choose(from.ok, k.value(work), k.long(MaxWork)), 0, max(work.Max, MaxWork))
+	return between(k.choose(from.ok, k.value(work), k.long(maxWork)), 0, max(work.Max, maxWork))
 }
