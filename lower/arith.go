@@ -117,8 +117,8 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 			args[1] = f.Overloaded("llvm.arithmetic.fence", args[1])
 		}
 	case spmdcfg.OpFToSI, spmdcfg.OpFToUI:
-		if v.Type < spmdcfg.I32 { // LLVM packs a truncation better than a narrow conversion
-			return f.Cast("trunc", f.Freeze(f.Cast("fptosi", args[0], llvmir.I32)), elem)
+		if v.Type < spmdcfg.I32 {
+			return f.narrowFromFloat(args[0], v.Type, v.Op == spmdcfg.OpFToSI)
 		}
 		return f.Freeze(f.Cast(name, args[0], elem))
 	case spmdcfg.OpShl, spmdcfg.OpLShr, spmdcfg.OpAShr:
@@ -156,6 +156,9 @@ func (f *function) operate(op spmdcfg.Op, args ...llvmir.Value) llvmir.Value {
 		return f.Select(f.Compare("fcmp ogt", x, y), x, y)
 	case spmdcfg.OpSMulHi, spmdcfg.OpUMulHi:
 		bits, signed := x.Type.ElemBits(), op == spmdcfg.OpSMulHi
+		if bits == 64 && !signed && x.Type.Lanes > 0 && f.target.MultipliesHalves() {
+			return f.upperProduct(x, y)
+		}
 		double := llvmir.Int(2 * bits)
 		product := f.Binary("mul", f.Resize(x, double, signed), f.Resize(y, double, signed))
 		return f.Resize(f.Binary("lshr", product, llvmir.Const(product.Type, int64(bits))), x.Type.Elem(), false)
@@ -166,4 +169,27 @@ func (f *function) operate(op spmdcfg.Op, args ...llvmir.Value) llvmir.Value {
 		return f.Overloaded(name, args...)
 	}
 	return f.Binary(instructions[op], x, y)
+}
+
+// upperProduct is the upper half of the product of two vectors of unsigned i64, by long multiplication.
+func (f *function) upperProduct(x, y llvmir.Value) llvmir.Value {
+	low := func(x llvmir.Value) llvmir.Value { return f.Binary("and", x, llvmir.Const(x.Type, 1<<32-1)) }
+	high := func(x llvmir.Value) llvmir.Value { return f.Binary("lshr", x, llvmir.Const(x.Type, 32)) }
+	first := f.Binary("add", f.Binary("mul", high(x), low(y)), high(f.Binary("mul", low(x), low(y))))
+	second := f.Binary("add", f.Binary("mul", low(x), high(y)), low(first))
+	return f.Binary("add", f.Binary("mul", high(x), high(y)), f.Binary("add", high(first), high(second)))
+}
+
+// narrowFromFloat converts floats to integers of under 32 bits, by way of i32.
+// Out of range the result is unspecified, so it may saturate where that is the cheaper way to pack.
+func (f *function) narrowFromFloat(x llvmir.Value, t spmdcfg.Type, signed bool) llvmir.Value {
+	x = f.Freeze(f.Cast("fptosi", x, llvmir.I32))
+	if x.Type.Lanes > 0 && f.target.PacksSaturating() {
+		limits := spmdcfg.FullRange(t)
+		if !signed {
+			limits = spmdcfg.Range{Min: 0, Max: limits.Max - limits.Min}
+		}
+		x = f.Overloaded("llvm.smin", f.Overloaded("llvm.smax", x, llvmir.Const(x.Type, limits.Min)), llvmir.Const(x.Type, limits.Max))
+	}
+	return f.Cast("trunc", x, scalarTypes[t])
 }

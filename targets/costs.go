@@ -80,3 +80,10 @@ func (m *Machine) LoadLatency(gather bool) int {
 
 // IssueWidth is how many simple vector instructions run in a cycle.
 const IssueWidth = 3
+
+// MultipliesHalves reports whether the upper half of a 64-bit product is best
+// made in vectors, from products of 32-bit halves, rather than lane by lane.
+func (m *Machine) MultipliesHalves() bool { return m.VectorBits >= 256 }
+
+// PacksSaturating reports whether narrowing integers costs less with saturation than without.
+func (m *Machine) PacksSaturating() bool { return m.Arch == X86_64 && !m.MaskRegisters }

@@ -17,7 +17,11 @@ func (f *function) foreach(s *typed.Stmt) {
 	case len(spans) == 1:
 		f.rows(s, spans, nil)
 	case s.Tiled:
-		f.Unmasked(func() { f.tiles(s, f.tiling(spans), nil) })
+		f.Unmasked(func() {
+			byRows := f.Emit(spmdcfg.OpPick, spmdcfg.Bool, f.Const(spmdcfg.Bool, 0))
+			byRows.Flags = spmdcfg.Advisory
+			f.tiles(s, f.tiling(spans), byRows, nil)
+		})
 	default:
 		f.Unmasked(func() { f.rows(s, spans, nil) })
 	}
@@ -40,9 +44,10 @@ func (f *function) rows(s *typed.Stmt, spans []span, outer []*value) {
 
 // tiledSpan is one dimension of a foreach_tiled.
 type tiledSpan struct {
-	start, length *value // the length is unsigned
-	tiles         *value
-	bits, shift   int64 // so many bits of a lane's number, from that one up, place it in its tile
+	span
+	length      *value // unsigned
+	tiles       *value
+	bits, shift int64 // so many bits of a lane's number, from that one up, place it in its tile
 }
 
 // tiling shares the bits of a lane's number among the dimensions, starting with the last.
@@ -53,43 +58,46 @@ func (f *function) tiling(spans []span) []tiledSpan {
 		s, bits := spans[n-1-k], (laneBits+n-1-k)/n
 		length := f.Binary(spmdcfg.OpSub, f.Binary(spmdcfg.OpSMax, s.start, s.end), s.start)
 		tiles := f.Binary(spmdcfg.OpLShr, f.Binary(spmdcfg.OpAdd, length, f.int32(1<<bits-1)), f.int32(bits))
-		tiled[n-1-k] = tiledSpan{s.start, length, tiles, bits, shift}
+		tiled[n-1-k] = tiledSpan{s, length, tiles, bits, shift}
 		shift += bits
 	}
 	return tiled
 }
 
 // tiles counts through the tiles of the outer dimensions, and gives each gang one tile of the last.
-func (f *function) tiles(s *typed.Stmt, spans []tiledSpan, outer []*value) {
+// Should the optimiser make byRows true, the same loops do what rows would.
+func (f *function) tiles(s *typed.Stmt, spans []tiledSpan, byRows *value, outer []*value) {
 	next := spans[len(outer)]
 	if len(outer) < len(spans)-1 {
-		f.count(f.int32(0), next.tiles, func(tile *value) { f.tiles(s, spans, append(outer, tile)) })
+		start, end := f.Select(byRows, next.start, f.int32(0)), f.Select(byRows, next.end, next.tiles)
+		f.count(start, end, func(tile *value) { f.tiles(s, spans, byRows, append(outer, tile)) })
 		return
 	}
 	// A row with more lanes than an int can count is done in pieces.
 	laneBits := f.int32(log2(f.layout.Width))
 	pieceBits := f.int32(30 - log2(f.layout.Width))
 	pieces := f.Binary(spmdcfg.OpAdd, f.Binary(spmdcfg.OpLShr, next.tiles, pieceBits), f.int32(1))
-	f.count(f.int32(0), pieces, func(piece *value) {
+	f.count(f.int32(0), f.Select(byRows, f.int32(1), pieces), func(piece *value) {
 		first := f.Binary(spmdcfg.OpShl, piece, pieceBits)
 		tiles := f.Binary(spmdcfg.OpUMin, f.Binary(spmdcfg.OpSub, next.tiles, first), f.int32(1<<pieceBits.Int))
-		f.Foreach(f.int32(0), f.Binary(spmdcfg.OpShl, tiles, laneBits), func(t *value) {
+		start, end := f.Select(byRows, next.start, f.int32(0)), f.Select(byRows, next.end, f.Binary(spmdcfg.OpShl, tiles, laneBits))
+		f.Foreach(start, end, func(t *value) {
 			tile := f.Binary(spmdcfg.OpAdd, first, f.Binary(spmdcfg.OpLShr, t, laneBits))
-			f.tile(s, spans, append(outer, tile), t)
+			f.tile(s, spans, byRows, append(outer, f.Select(byRows, t, tile)), t)
 		})
 	})
 }
 
 // tile runs the body for the points of one tile that are in range. The low bits of lane pick each lane's point.
-func (f *function) tile(s *typed.Stmt, spans []tiledSpan, tile []*value, lane *value) {
+func (f *function) tile(s *typed.Stmt, spans []tiledSpan, byRows *value, tile []*value, lane *value) {
 	indices, inRange := make([]*value, len(spans)), f.Const(spmdcfg.Bool, 1)
 	for i, d := range spans {
 		within := f.Binary(spmdcfg.OpAnd, f.Binary(spmdcfg.OpLShr, lane, f.int32(d.shift)), f.int32(1<<d.bits-1))
 		offset := f.Binary(spmdcfg.OpAdd, f.Binary(spmdcfg.OpShl, tile[i], f.int32(d.bits)), within)
-		indices[i] = f.Binary(spmdcfg.OpAdd, d.start, offset)
+		indices[i] = f.Select(byRows, f.vary(tile[i]), f.Binary(spmdcfg.OpAdd, d.start, offset))
 		inRange = f.Binary(spmdcfg.OpAnd, inRange, f.Binary(spmdcfg.OpULt, offset, d.length))
 	}
-	f.If(inRange, func() { f.iteration(s, indices...) }, nil).Flags = spmdcfg.Taken
+	f.If(f.Binary(spmdcfg.OpOr, inRange, byRows), func() { f.iteration(s, indices...) }, nil).Flags = spmdcfg.Taken
 }
 
 // activeBits has a bit set for each active lane.

@@ -129,6 +129,8 @@ func (f *frame) acrossActive(v *spmdcfg.Value, active lanes) {
 		out.fill(truth(f.holding(v.Args[0], active) == active), true)
 	case spmdcfg.OpBallot:
 		out.fill(int64(f.holding(v.Args[0], active)), true)
+	case spmdcfg.OpPick:
+		out.fill(f.of(v.Args[0]).get(active.first()))
 	case spmdcfg.OpReduce:
 		f.reduce(v, active)
 	case spmdcfg.OpPackStore, spmdcfg.OpPackLoad:

@@ -6,11 +6,11 @@ import "spmdc/spmdcfg"
 // an instruction for. A uniform divisor becomes a multiplication, by Granlund and
 // Montgomery's method; a varying one a floating-point division, which is exact
 // when the operands fit well within the significand. Neither can trap. Constant
-// divisors are left to LLVM.
+// divisors are left to LLVM, unless it would take 64-bit lanes one at a time.
 func (o *optimiser) lowerDivision(fn *spmdcfg.Func) {
 	ranges := spmdcfg.NewRanges()
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if !v.Op.Is(spmdcfg.Elementwise) || !v.Op.Is(spmdcfg.MayTrap) || v.Shape.Uniform() || v.Args[1].Op == spmdcfg.OpConst {
+		if !v.Op.Is(spmdcfg.Elementwise) || !v.Op.Is(spmdcfg.MayTrap) || v.Shape.Uniform() {
 			return v
 		}
 		n, d := v.Args[0], v.Args[1]
@@ -25,12 +25,18 @@ func (o *optimiser) lowerDivision(fn *spmdcfg.Func) {
 			}
 			return v.Type.Bits() < bits || ranges.Of(n).Within(limit.Min, limit.Max) && ranges.Of(d).Within(limit.Min, limit.Max)
 		}
-		if v.Type == spmdcfg.I64 && !fits(31) {
+		long := v.Type == spmdcfg.I64 && !fits(31)
+		if long && !d.Shape.Uniform() || d.Op == spmdcfg.OpConst && (!long || isPowerOfTwo(max(d.Int, -d.Int)) || !o.Target.MultipliesHalves()) {
 			return v
 		}
 		x, y := e.resize(n, spmdcfg.I32, extend), e.resize(d, spmdcfg.I32, extend)
 		var quotient *spmdcfg.Value
 		switch {
+		case long && signed:
+			size := longByMultiplying(e, e.op(spmdcfg.OpAbs, v.Type, n), e.op(spmdcfg.OpAbs, v.Type, d))
+			quotient = withSign(e, size, e.binary(spmdcfg.OpXor, n, d))
+		case long:
+			quotient = longByMultiplying(e, n, d)
 		case d.Shape.Uniform() && signed:
 			quotient = signedByMultiplying(e, x, y)
 		case d.Shape.Uniform():
@@ -88,6 +94,22 @@ func signedByMultiplying(e *editor, n, d *spmdcfg.Value) *spmdcfg.Value {
 	sum := e.binary(spmdcfg.OpAdd, n, e.binary(spmdcfg.OpSMulHi, n, magic(e, l, e.Const(spmdcfg.I32, 0), size, 31)))
 	shifted := e.binary(spmdcfg.OpAShr, sum, e.immediate(spmdcfg.OpAdd, l, -1))
 	quotient := e.binary(spmdcfg.OpSub, shifted, e.immediate(spmdcfg.OpAShr, n, 31))
-	sign := e.immediate(spmdcfg.OpAShr, d, 31)
-	return e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpXor, quotient, sign), sign)
+	return withSign(e, quotient, d)
 }
+
+// withSign negates x where other is negative.
+func withSign(e *editor, x, other *spmdcfg.Value) *spmdcfg.Value {
+	sign := e.immediate(spmdcfg.OpAShr, other, int64(other.Type.Bits()-1))
+	return e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpXor, x, sign), sign)
+}
+
+// longByMultiplying divides unsigned 64-bit values by Barrett's method. The
+// reciprocal is short of 2^64/d by at most 1, so the estimate is short by at most 1.
+func longByMultiplying(e *editor, n, d *spmdcfg.Value) *spmdcfg.Value {
+	reciprocal := e.binary(spmdcfg.OpUDiv, e.Const(spmdcfg.I64, -1), e.immediate(spmdcfg.OpUMax, d, 1))
+	estimate := e.binary(spmdcfg.OpUMulHi, n, reciprocal)
+	short := e.binary(spmdcfg.OpULe, d, e.binary(spmdcfg.OpSub, n, e.binary(spmdcfg.OpMul, estimate, d)))
+	return e.binary(spmdcfg.OpSub, estimate, e.op(spmdcfg.OpSExt, spmdcfg.I64, short))
+}
+
+func isPowerOfTwo(n int64) bool { return n&(n-1) == 0 }

@@ -15,8 +15,8 @@ import (
 func (o *optimiser) findForeach(fn *spmdcfg.Func) {
 	allOn, arriving, uses := allOnValues(fn), arrivals(fn), countUses(fn)
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op == spmdcfg.OpLoop && allOn[v] && v.Body().Exit == nil && len(arriving[v]) == 1 && !mayLeave(v) {
-			if g := o.matchGangLoop(v, arriving[v][0], uses); g != nil {
+		if v.Op == spmdcfg.OpLoop && allOn[v] {
+			if g := matchCounted(v, arriving[v]); g != nil && g.stepsByGang(int64(o.module.Width), uses) {
 				o.remarkf(fn, v, "this loop steps by programCount, and is treated as a foreach")
 				g.convert(e, int64(o.module.Width))
 			}
@@ -25,39 +25,21 @@ func (o *optimiser) findForeach(fn *spmdcfg.Func) {
 	})
 }
 
-type gangLoop struct {
-	loop, counter, end *spmdcfg.Value
-	exit               *spmdcfg.Region
-}
-
-func (o *optimiser) matchGangLoop(loop *spmdcfg.Value, exit *spmdcfg.Region, uses []int) *gangLoop {
-	body, test := loop.Body(), exit.Owner
-	if test.Op != spmdcfg.OpIf || test.Parent != body || test.Regions[0] != exit || len(exit.Values)+len(test.Regions[1].Values) > 0 ||
-		slices.ContainsFunc(body.Values[:slices.Index(body.Values, test)], func(v *spmdcfg.Value) bool { return !v.Speculable() }) {
-		return nil
+// stepsByGang reports whether a foreach can stand for the loop.
+func (g *counted) stepsByGang(width int64, uses []int) bool {
+	loop := g.loop
+	if g.step != width || !g.end.Shape.Uniform() || g.counter.Shape.Varying || g.counter.Shape.Stride&^1 != 0 {
+		return false
 	}
-	g := &gangLoop{loop: loop, exit: exit}
-	if below, ok := negated(test.Args[0]); ok && below.Op == spmdcfg.OpSLt {
-		g.counter, g.end = below.Args[0], below.Args[1]
-	} else if done := test.Args[0]; done.Op == spmdcfg.OpSLe {
-		g.counter, g.end = done.Args[1], done.Args[0]
-	} else {
-		return nil
-	}
-	_, step, ok := g.counter.Counter()
-	if !ok || g.counter.Owner != loop || g.counter.Type != spmdcfg.I32 || step.Args[1].Int != int64(o.module.Width) || !step.Has(spmdcfg.NoWrap) ||
-		!g.end.Shape.Uniform() || definedIn(g.end, body) || g.counter.Shape.Varying || g.counter.Shape.Stride&^1 != 0 {
-		return nil
-	}
-	for i, out := range exit.Out {
+	for i, out := range g.exit.Out {
 		if uses[loop.Results[i].ID] > 0 && (out.Op != spmdcfg.OpParam || out.Owner != loop || out == g.counter || !out.Shape.Varying && loop.Divergent) {
-			return nil
+			return false
 		}
 	}
-	return g
+	return true
 }
 
-func (g *gangLoop) convert(e *editor, width int64) {
+func (g *counted) convert(e *editor, width int64) {
 	loop, body, at := g.loop, g.loop.Body(), g.counter.Position()
 	lane := e.op(spmdcfg.OpLane, spmdcfg.I32)
 	start, end := loop.Args[at], g.end
@@ -93,7 +75,7 @@ func (g *gangLoop) convert(e *editor, width int64) {
 }
 
 // useIndex rewrites each sum of the uniform counter and programIndex in terms of the new index.
-func (g *gangLoop) useIndex(fn *spmdcfg.Func, index, lane *spmdcfg.Value) {
+func (g *counted) useIndex(fn *spmdcfg.Func, index, lane *spmdcfg.Value) {
 	body := g.loop.Body()
 	body.WalkRegions(func(r *spmdcfg.Region) {
 		e := &editor{spmdcfg.Cursor{Func: fn, Region: r}}
@@ -112,7 +94,7 @@ func (g *gangLoop) useIndex(fn *spmdcfg.Func, index, lane *spmdcfg.Value) {
 	body.Values = append(first.Region.Values, body.Values...)
 }
 
-func (g *gangLoop) rebase(e *editor, v, index *spmdcfg.Value) {
+func (g *counted) rebase(e *editor, v, index *spmdcfg.Value) {
 	form := spmdcfg.Linearize(v)
 	i := slices.IndexFunc(form.Terms, func(t spmdcfg.Term) bool { return t.Value == g.counter })
 	j := slices.IndexFunc(form.Terms, func(t spmdcfg.Term) bool { return t.Value.Op == spmdcfg.OpLane })

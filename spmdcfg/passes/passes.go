@@ -59,6 +59,7 @@ func allPasses() map[string]pass {
 		"unroll":       {level: 2, function: (*optimiser).unroll},
 		"inline":       {level: 1, module: (*optimiser).inline},
 		"constants":    {level: 1, module: (*optimiser).findConstants},
+		"untile":       {level: 1, function: (*optimiser).untile},
 		"registers":    {level: 2, module: (*optimiser).passInRegisters},
 		"specialise":   {level: 1, module: (*optimiser).specialise},
 		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
@@ -68,6 +69,7 @@ func allPasses() map[string]pass {
 		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
 		"selects":      {level: 2, function: (*optimiser).selectElements},
 		"foreach":      {level: 2, function: (*optimiser).findForeach},
+		"walks":        {level: 2, function: (*optimiser).unrollWalks},
 		"totals":       {level: 2, function: (*optimiser).deferReductions},
 		"exits":        {level: 1, function: (*optimiser).splitExits},
 		"divide":       {level: 1, function: (*optimiser).lowerDivision},
@@ -93,10 +95,10 @@ func allPasses() map[string]pass {
 // asks how accesses overlap may follow it.
 func schedule() (simplifying, tuning []string) {
 	return []string{
-			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "registers", "specialise", "unused",
+			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
 		}, []string{
-			"selects", "foreach", "totals", "exits", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "foreach", "totals", "exits", "walks", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }

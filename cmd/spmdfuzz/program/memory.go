@@ -225,6 +225,7 @@ func (g *generator) lookup(depth int, r reach) *node {
 			b := g.table(t, literal(int32T, int64(length)+int64(index.span.hi)), false)
 			return expr(b.element.fields[0], b.span, "($ + $)[$]$", b.Name, length, index, b.element.member(0))
 		}},
+		option{"sample", when(r == varying && g.domain != nil, 2), func() *node { return g.sample(t) }},
 		option{"neighbours", 3, func() *node { return g.neighbours(t, g.small(upTo(length-1), min(depth, 1), r)) }},
 	)
 }

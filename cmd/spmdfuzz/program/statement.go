@@ -42,6 +42,7 @@ func (g *generator) statement() *node {
 		option{"twin arms", 2 * nest, g.twinArms},
 		option{"guard", 1, g.guarded},
 		option{"loop", 4 * nest, g.loop},
+		option{"walk", when(g.domain != nil, 1), g.walk},
 		option{"switch", nest, g.switchStatement},
 		option{"exit", 4, g.conditionalExit},
 		option{"group", writes, g.storeGroup},

@@ -1,0 +1,53 @@
+package program
+
+// sample reads a few points of a grid around a real-valued position, as
+// filtering does. The position often moves so slowly that lanes share a cell.
+func (g *generator) sample(t scalar) *node {
+	side := pick(g, 5, 16, 128)
+	cell := func() *node {
+		position := g.opaque(floatT, varying)
+		if g.chance(70) {
+			position = binary(cast(floatT, g.domain.value()), "*", floatLiteral(floatT, pick(g, 1.0/64, 1.0/16, 0.25, 1)), floatT.span())
+		}
+		s := span{0, float64(side)}
+		return expr(int32T, s, "($)$", int32T, clamp(position, s))
+	}
+	x, y, wraps := cell(), cell(), g.chance(30)
+	if g.chance(30) {
+		y = g.small(upTo(side), 0, pick(g, uniform, varying))
+	}
+	inside := func(cell *node, step int) *node {
+		moved := arithmetic(cell, "+", literal(int32T, int64(step)))
+		if wraps && step >= 0 {
+			return divide(moved, "%", literal(int32T, int64(side)))
+		}
+		return clamp(moved, upTo(side-1))
+	}
+	b := g.table(t, literal(int32T, int64(side*side-1)), false)
+	sum := g.constant(t)
+	for row := range g.between(1, 3) {
+		for _, column := range pick(g, []int{0, 1}, []int{0, 1}, []int{1, 0}, []int{-1, 0, 1}, []int{0, 2}) {
+			index := arithmetic(arithmetic(inside(y, row), "*", literal(int32T, int64(side))), "+", inside(x, column))
+			sum = arithmetic(sum, pick(g, "+", "-"), g.convert(t, g.element(b, t, index)))
+		}
+	}
+	return sum
+}
+
+// walk makes a loop in which each lane folds a run of a table's elements into a new variable.
+func (g *generator) walk() *node {
+	t, most := g.anyType(), pick(g, 3, 9, 14)
+	total := &variable{name: g.name("v"), t: t, span: t.span(), reach: varying}
+	j := g.name("j")
+	counter := expr(int32T, upTo(most), "$", j).typed(true)
+	start, index := g.small(upTo(most), 0, varying), counter
+	if g.chance(60) {
+		start = literal(int32T, g.Int64N(2))
+		row := arithmetic(g.small(upTo(20), 0, varying), "*", g.small(upTo(most), 0, uniform))
+		index = arithmetic(row, "+", arithmetic(counter, "*", literal(int32T, pick[int64](g, 1, 1, 2))))
+	}
+	end, element := g.small(upTo(most), 0, pick(g, uniform, varying)), g.convert(t, g.tableLoad(t, index))
+	g.declare(total)
+	return text("$ $ = 1;\nfor (int $ = $; $ < $; $ += $) {\n$}\n", t, total.name, j, start, j, end, j, pick(g, 1, 1, 2),
+		listOf(assign(total.value(), arithmetic(element, "-", total.value()))))
+}
