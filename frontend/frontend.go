@@ -27,6 +27,7 @@ type Options struct {
 	NoAssertions   bool
 	WrapSignedInt  bool
 	NoFMA          bool
+	FastMath       bool
 	LLVMIntrinsics bool
 	Debug          bool  // describe every variable for debuggers
 	ExternalOnly   bool  // export functions can be called from other files only through C
@@ -48,7 +49,7 @@ func Compile(name string, text []byte, opts Options, diags *source.Diagnostics) 
 	cfg := check.Config{
 		Width: opts.Target.Width, WrapSignedInt: opts.WrapSignedInt, NoFMA: opts.NoFMA, NoAssertions: opts.NoAssertions,
 		LLVMIntrinsics: opts.LLVMIntrinsics, ExternalOnly: opts.ExternalOnly, NewAlignment: opts.ForceAlignment,
-		WholeLibrary: opts.WholeLibrary,
+		WholeLibrary: opts.WholeLibrary, FastMath: opts.FastMath,
 	}
 	isType := check.IsPredeclaredType
 	if !opts.NoStdlib {

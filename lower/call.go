@@ -6,6 +6,7 @@ import (
 
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
+	"spmdc/targets/cabi"
 )
 
 // passedMask is the type in which a mask or a varying Bool goes between functions.
@@ -46,6 +47,10 @@ func (m *module) declare(fn *spmdcfg.Func) {
 		m.declareC(fn)
 		return
 	}
+	if passesShortVectors(&fn.Sig) {
+		m.declareShortVectorIntrinsic(fn)
+		return
+	}
 	m.out.Linef("declare %s%s %s(%s) nounwind", visibility(fn.Hidden), m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
 }
 
@@ -65,7 +70,11 @@ func (f *function) enter() (header string, leave func()) {
 			f.mask.on = f.fromWide(register)
 		}
 	}
-	header = prototype(f.paramType(sig.Result, sig).String(), llvmir.Symbol(f.fn.Name).Text, params)
+	result := f.paramType(sig.Result, sig).String()
+	if sig.Convention == spmdcfg.Unmasked { // C may call it through a pointer
+		result = words(cabi.Extension(sig.Result), result)
+	}
+	header = prototype(result, llvmir.Symbol(f.fn.Name).Text, params)
 	return header, f.returnResult
 }
 
@@ -102,6 +111,9 @@ func (f *function) call(v *spmdcfg.Value) lowered {
 	if sig.Convention == spmdcfg.C {
 		return f.callC(v)
 	}
+	if passesShortVectors(sig) {
+		return f.callShortVectorIntrinsic(v)
+	}
 	var args []llvmir.Value
 	for i, p := range sig.Params {
 		args = append(args, f.passed(p, sig, v.Args[i+1]))
@@ -117,7 +129,7 @@ func (f *function) call(v *spmdcfg.Value) lowered {
 	}
 	var results []llvmir.Value
 	for first := 0; first < f.lanes; first += gang {
-		results = append(results, f.callForGang(t, f.scalar(v.Args[0]), args, first))
+		results = append(results, f.callForGang(t, v, args, first))
 	}
 	if t.Lanes == 0 {
 		return lowered{scalar: results[0]}
@@ -125,17 +137,21 @@ func (f *function) call(v *spmdcfg.Value) lowered {
 	return f.received(sig.Result, f.Concat(results))
 }
 
-// callForGang calls target for the gang that starts at lane first, unless all its lanes are off.
-func (f *function) callForGang(t llvmir.Type, target llvmir.Value, args []llvmir.Value, first int) llvmir.Value {
-	gang := f.target.Width
+// callForGang makes the call v for the gang that starts at lane first, unless all its lanes are off.
+func (f *function) callForGang(t llvmir.Type, v *spmdcfg.Value, args []llvmir.Value, first int) llvmir.Value {
+	gang, target := f.target.Width, f.scalar(v.Args[0])
 	call := func() llvmir.Value {
-		own := make([]llvmir.Value, len(args))
+		own := make([]string, len(args))
 		for i, arg := range args {
-			if own[i] = arg; arg.Type.Lanes > 0 {
-				own[i] = f.Slice(arg, first, gang)
+			extension := ""
+			if arg.Type.Lanes > 0 {
+				arg = f.Slice(arg, first, gang)
+			} else if v.Callee() == nil { // the pointer may lead to C
+				extension = cabi.Extension(v.Signature().Params[i])
 			}
+			own[i] = words(arg.Type.String(), extension, arg.Text)
 		}
-		return f.Emit(t, f.callKeyword(), t.String(), " ", target.Text, "(", llvmir.List(own), ")")
+		return f.Emit(t, f.callKeyword(), prototype(t.String(), target.Text, own))
 	}
 	if f.lanes == gang || f.mask.on == nil {
 		return call()

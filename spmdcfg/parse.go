@@ -332,6 +332,10 @@ func (p *parser) details(v *Value) {
 		slot := &Slot{}
 		p.attributes(slot)
 		v.Aux = slot
+	case v.Op.Is(Construct) && p.peek().isWord():
+		var unrolling Unrolling
+		p.attributes(&unrolling)
+		v.Aux = unrolling
 	case p.peek().is("("):
 		sig := &Signature{}
 		p.signature(sig)

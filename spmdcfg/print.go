@@ -222,6 +222,8 @@ func (p *printer) details(v *Value) string {
 		aux = strconv.Quote(x)
 	case *Slot:
 		aux = p.attributes(x)
+	case Unrolling:
+		aux = p.attributes(&x)
 	case *Signature:
 		if own := ownSignature(v); own == nil || !reflect.DeepEqual(x, own) {
 			aux = p.signature(x, nil)

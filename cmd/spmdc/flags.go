@@ -133,7 +133,7 @@ func (o *options) languageFlags(s section) {
 
 func (o *options) codeFlags(s section) {
 	s.IntVarP(&o.level, "optimize", "O", 2, "optimise at `level` 0 (none), 1 (for size), 2 or 3 (for speed)")
-	s.StringArrayVar(&o.opt, "opt", nil, "set an `option`: disable-assertions, disable-fma, disable-gathers,\ndisable-scatters, disable-loop-unroll, disable-zmm, reset-ftz-daz")
+	s.StringArrayVar(&o.opt, "opt", nil, "set an `option`: disable-assertions, disable-fma, disable-gathers,\ndisable-scatters, disable-loop-unroll, disable-zmm, fast-math,\nreset-ftz-daz")
 	s.BoolVarP(&o.front.Debug, "debug-info", "g", false, "describe lines and variables to debuggers")
 	s.choice(&o.dwarfVersion, "dwarf-version", "like -g, in this version of DWARF", "2", "3", "4", "5")
 	s.BoolVar(&o.instrument, "instrument", false, "call ISPCInstrument with the active lanes at each branch")
@@ -241,6 +241,10 @@ func (o *options) parse(args []string) error {
 	o.input = all.Arg(0)
 	o.front.Debug = o.front.Debug || o.dwarfVersion != ""
 	o.front.NoAssertions, o.front.NoFMA = o.has("disable-assertions"), o.has("disable-fma")
+	o.front.FastMath = slices.ContainsFunc(o.opt, func(opt string) bool { return strings.HasPrefix(opt, "fast-math") })
+	if o.has("disable-loop-unroll") {
+		o.disabledPasses = append(o.disabledPasses, "unroll")
+	}
 	o.front.Now = time.Now()
 	if seconds, err := strconv.ParseInt(os.Getenv("SOURCE_DATE_EPOCH"), 10, 64); err == nil {
 		o.front.Now = time.Unix(seconds, 0).UTC()
@@ -252,14 +256,14 @@ func (o *options) parse(args []string) error {
 func (o *options) has(name string) bool { return slices.Contains(o.opt, name) }
 
 var (
-	honouredOpts = strings.Fields("disable-assertions disable-fma disable-gathers disable-scatters disable-loop-unroll disable-zmm reset-ftz-daz")
+	honouredOpts = strings.Fields(`disable-assertions disable-fma disable-gathers disable-scatters disable-loop-unroll disable-zmm
+		fast-math fast-math:legacy fast-math:balanced fast-math:aggressive reset-ftz-daz`)
 
 	// These permit liberties, or switch parts of ispc's optimiser.
-	ignoredOpts = strings.Fields(`fast-math fast-math:legacy fast-math:balanced fast-math:aggressive fast-masked-vload
-		force-aligned-memory disable-apx enable-ldst-vectorizer enable-slp-vectorizer disable-all-on-optimizations
+	ignoredOpts = strings.Fields(`fast-masked-vload force-aligned-memory disable-apx enable-ldst-vectorizer enable-slp-vectorizer disable-all-on-optimizations
 		disable-blended-masked-stores disable-blending-removal disable-coalescing disable-coherent-control-flow
 		disable-gather-scatter-flattening disable-gather-scatter-optimizations disable-uniform-control-flow
-		disable-uniform-memory-optimizations`)
+		disable-uniform-memory-optimizations disable-handle-pseudo-memory-ops`)
 )
 
 func (o *options) validate() error {

@@ -21,6 +21,7 @@ type Config struct {
 
 	WrapSignedInt  bool // signed overflow is defined
 	NoFMA          bool // products and sums are never fused
+	FastMath       bool // a division may become a multiplication
 	NoAssertions   bool
 	LLVMIntrinsics bool  // the source may call @llvm functions
 	ExternalOnly   bool  // as if every export function had that attribute
@@ -54,6 +55,7 @@ type checker struct {
 	needs              []cNeed
 	suggestions        int
 	operandOfAddress   syntax.Expr
+	declaring          *syntax.Declaration // the innermost one that is being checked
 }
 
 // context is where the checker stands. Checking a library file or a template's

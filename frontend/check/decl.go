@@ -19,6 +19,8 @@ func (c *checker) declaration(decl *syntax.Declaration) {
 	if len(decl.Declarators) == 0 {
 		c.bareDeclaration(specs, base)
 	}
+	defer func(outer *syntax.Declaration) { c.declaring = outer }(c.declaring)
+	c.declaring = decl
 	for _, d := range decl.Declarators {
 		t := c.derive(base, specs, d.Derived)
 		switch {
@@ -83,11 +85,18 @@ func (c *checker) variable(specs *syntax.Specifiers, d *syntax.Declarator, t *ty
 		c.declareValue(d.Name, &entity{value: invalid()})
 		return
 	}
-	v = c.declareVariable(d.Name, v)
+	// As under ispc, "int x = x + 1" reads the outer x if there is one.
+	hides := c.body != nil && d.Init != nil && c.findValue(v.Name) != nil
+	if !hides {
+		v = c.declareVariable(d.Name, v)
+	}
 	var init *typed.Expr
 	if d.Init != nil {
 		init = c.initialiser(d.Init, v.Type, initialising(v.Name))
 		c.recordValue(v, init)
+	}
+	if hides {
+		c.declareValue(d.Name, &entity{variable: v, hiding: c.declaring})
 	}
 	if v.Storage == typed.Local {
 		c.add(&typed.Stmt{Kind: typed.Declare, Pos: d.Name.Pos, Vars: []*typed.Var{v}, X: init})

@@ -152,6 +152,10 @@ func (c *checker) identifier(name *syntax.Ident) *typed.Expr {
 		return &x
 	}
 	v := e.variable
+	if e.hiding != nil && e.hiding == c.declaring {
+		c.warnf(name, "this is the '%s' of the same declaration, as in C; ispc takes the outer one", v.Name).
+			Notef(v.Pos, "give this one another name, or a declaration of its own")
+	}
 	v.OutlivesBlock = v.OutlivesBlock || e.lent
 	x := &typed.Expr{Range: name.Range, Kind: typed.Variable, Type: v.Type, Var: v}
 	if v.Storage != typed.Index {

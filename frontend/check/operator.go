@@ -135,6 +135,12 @@ func (c *checker) apply(op operatorAt, t *types.Type, x, y *typed.Expr) *typed.E
 	if y.Kind == typed.Const && elem.IsInteger() {
 		c.checkRightOperand(o, elem, y)
 	}
+	if c.multipliesInstead(op, t, x, y) {
+		once := y.Type.WithComponent(elem.WithRate(types.Uniform))
+		one := changeType(constant(uniform(types.Int32), 1), once)
+		op.symbol, y = "*", operation(spmdcfg.OpFDiv, once, one, changeType(y, once))
+		return c.apply(op, t, x, y)
+	}
 	z := node(typed.Operation, result, changeType(x, t), changeType(y, t))
 	z.Op, z.Swapped = pick(elem, o.signed, o.unsigned, o.float), o.swapped
 	switch {
@@ -145,6 +151,14 @@ func (c *checker) apply(op operatorAt, t *types.Type, x, y *typed.Expr) *typed.E
 		z.Flags = spmdcfg.Contract
 	}
 	return folded(z)
+}
+
+// multipliesInstead reports whether fast maths turns x op y, of type t, into a product with the
+// reciprocal of y. That pays if the reciprocal is a constant, or serves the whole gang.
+func (c *checker) multipliesInstead(op operatorAt, t *types.Type, x, y *typed.Expr) bool {
+	kind := t.Component().Kind
+	return c.cfg.FastMath && !c.inLibrary && op.symbol == "/" && (kind == types.Float || kind == types.Double) &&
+		!y.Type.IsVarying() && x.Kind != typed.Const && (t.IsVarying() || y.Kind == typed.Const)
 }
 
 func (c *checker) checkRightOperand(o binaryOperator, t *types.Type, y *typed.Expr) {
@@ -199,13 +213,12 @@ func promote(a, b *types.Type) *types.Type {
 }
 
 func (c *checker) pointerArithmetic(op operatorAt, x, y *typed.Expr) *typed.Expr {
-	isCount := func(n *typed.Expr) bool { return n.Type.IsInteger() || n.Type.Kind == types.Bool }
 	switch {
-	case op.symbol == "+" && isCount(y):
+	case op.symbol == "+" && y.Type.IsArithmetic():
 		return c.step(op, x, c.subscript(y))
-	case op.symbol == "+" && isCount(x):
+	case op.symbol == "+" && x.Type.IsArithmetic():
 		return let(c.subscript(x), false, func(count *typed.Expr) *typed.Expr { return c.step(op, y, count) })
-	case op.symbol == "-" && isCount(y):
+	case op.symbol == "-" && y.Type.IsArithmetic():
 		count := c.subscript(y)
 		return c.step(op, x, operation(spmdcfg.OpSub, count.Type, zero(count.Type), count))
 	case op.symbol == "-" && x.Type.Kind == y.Type.Kind && types.Similar(x.Type.Elem, y.Type.Elem):

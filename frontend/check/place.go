@@ -84,7 +84,7 @@ func (c *checker) address(e *syntax.UnaryExpr) *typed.Expr {
 	switch {
 	case x.IsInvalid() || x.Kind == typed.Overloaded:
 		return x
-	case x.Kind == typed.Variable && !x.IsPlace():
+	case !x.IsPlace() && (x.Kind == typed.Variable || isGangConstant(e.X)):
 		x = temporary(x)
 		return addressOf(x, x.Stored.WithConst(true))
 	case !x.IsPlace() || isTemporary(x):
@@ -95,6 +95,12 @@ func (c *checker) address(e *syntax.UnaryExpr) *typed.Expr {
 		return c.decay(x)
 	}
 	return addressOf(x, x.Stored)
+}
+
+// isGangConstant reports whether e names programIndex or programCount.
+func isGangConstant(e syntax.Expr) bool {
+	name, ok := syntax.Unparen(e).(*syntax.Ident)
+	return ok && (name.Name == "programIndex" || name.Name == "programCount")
 }
 
 // isTemporary reports whether a place is all or part of a Temporary.

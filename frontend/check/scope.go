@@ -24,6 +24,8 @@ type entity struct {
 	variable *typed.Var
 	value    *typed.Expr
 	lent     bool // declared in an unmasked block that has ended
+
+	hiding *syntax.Declaration // its declaration, if it hides another of its name
 }
 
 type namedType struct {

@@ -7,6 +7,7 @@ import (
 	"spmdc/frontend/syntax"
 	"spmdc/frontend/typed"
 	"spmdc/frontend/types"
+	"spmdc/spmdcfg"
 )
 
 // body is the state of the function whose statements are being checked.
@@ -205,8 +206,7 @@ func (c *checker) ifStatement(s *syntax.IfStmt) {
 }
 
 func (c *checker) loop(loop *typed.Stmt, unroll *syntax.Unroll, cond, post syntax.Expr, body syntax.Stmt) {
-	c.unrollCount(unroll)
-	loop.Kind = typed.Loop
+	loop.Kind, loop.Unrolling = typed.Loop, c.unrolling(unroll)
 	if cond != nil {
 		loop.X = c.condition(c.expr(cond))
 	}
@@ -216,15 +216,22 @@ func (c *checker) loop(loop *typed.Stmt, unroll *syntax.Unroll, cond, post synta
 	c.inside(c.add(loop), loop.X, func() { loop.Body = c.substatement(body) })
 }
 
-// unrollCount checks the count of a #pragma unroll.
-func (c *checker) unrollCount(unroll *syntax.Unroll) {
-	if unroll != nil && unroll.Count != nil {
-		c.length(unroll.Count, "the count of #pragma unroll", 1<<31)
+// unrolling checks the pragma before a loop, if it has one.
+func (c *checker) unrolling(pragma *syntax.Unroll) spmdcfg.Unrolling {
+	switch {
+	case pragma == nil:
+		return spmdcfg.Unrolling{}
+	case pragma.Disable:
+		return spmdcfg.Unrolling{Times: 1}
+	case pragma.Count == nil:
+		return spmdcfg.Unrolling{Fully: true}
 	}
+	times, _ := c.length(pragma.Count, "the count of #pragma unroll", 1<<31)
+	return spmdcfg.Unrolling{Times: times}
 }
 
 func (c *checker) foreach(s *syntax.ForeachStmt) {
-	c.unrollCount(s.Unroll)
+	c.unrolling(s.Unroll) // the optimiser chooses how many gangs run at once
 	for open := c.body.open; open != nil && open.Kind != typed.Unmasked; open = open.outer {
 		if open.Kind == typed.Foreach {
 			c.errorf(s.Dims[0], "a foreach cannot be nested in another").Notef(open.Pos, "the outer foreach is here").

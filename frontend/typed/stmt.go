@@ -1,6 +1,9 @@
 package typed
 
-import "spmdc/frontend/source"
+import (
+	"spmdc/frontend/source"
+	"spmdc/spmdcfg"
+)
 
 // Stmt is a statement.
 //
@@ -21,6 +24,7 @@ type Stmt struct {
 	Jump       *Jump
 	Cases      []Case
 	Text       string
+	Unrolling  spmdcfg.Unrolling
 
 	Coherent, Unlikely bool
 	TestLast           bool // a do loop
@@ -42,7 +46,7 @@ const (
 	Evaluate                      // X
 	Declare                       // Vars[0], with the initial value X or none
 	If                            // X, Body, Else or none, Coherent, Unlikely
-	Loop                          // X or none, Post or none, Body, TestLast, Coherent
+	Loop                          // X or none, Post or none, Body, TestLast, Coherent, Unrolling
 	Switch                        // X, Cases, Jump to the default or none, Body
 	Foreach                       // Vars, Exprs (a start and an end for each), Body, Tiled
 	ForeachActive                 // Vars[0], Body

@@ -183,7 +183,8 @@ func (b *builder) signature(sig *types.Signature) spmdcfg.Signature {
 func (b *builder) param(t *types.Type, forC bool) spmdcfg.Param {
 	switch {
 	case !t.IsAggregate():
-		return spmdcfg.Param{Type: t.IR(), Varying: t.IsVarying(), Unsigned: forC && t.IsArithmetic() && t.IsUnsigned()}
+		isNarrow := t.IsInteger() && t.IR().Bits() < 32 // any function pointer may lead to C, which wants these extended
+		return spmdcfg.Param{Type: t.IR(), Varying: t.IsVarying(), Unsigned: isNarrow && t.IsUnsigned()}
 	case forC:
 		return spmdcfg.Param{Type: spmdcfg.Ptr, ByValue: b.dataType(t)}
 	}

@@ -126,10 +126,33 @@ func (f *function) let(x *typed.Expr) {
 	}
 }
 
-// assignmentOperands evaluates the value before the place, as C++ does.
+// assignmentOperands finds the place before the value, as ispc does. Where the order
+// cannot matter it finds it last, so that the address is live for less time.
 func (f *function) assignmentOperands(x *typed.Expr) (place, operand) {
-	v := f.eval(x.Args[1])
-	return f.place(x.Args[0]), v
+	target, source := x.Args[0], x.Args[1]
+	if mayWrite(target) || mayWrite(source) {
+		to := f.place(target)
+		return to, f.eval(source)
+	}
+	v := f.eval(source)
+	return f.place(target), v
+}
+
+// mayWrite reports whether evaluating x may change memory.
+func mayWrite(x *typed.Expr) bool {
+	switch x.Kind {
+	case typed.Assign:
+		return true
+	case typed.Bound:
+		return false
+	case typed.Call:
+		// The library changes only what it is given the address of.
+		isAddress := func(arg *typed.Expr) bool { return arg.Type.Kind == types.Pointer || arg.Type.Kind == types.Reference }
+		if callee := x.Args[0].Func; callee == nil || !callee.Library || slices.ContainsFunc(x.Args[1:], isAddress) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(x.Args, mayWrite)
 }
 
 func (f *function) operation(x *typed.Expr) operand {

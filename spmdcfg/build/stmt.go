@@ -121,6 +121,9 @@ func (f *function) loop(s *typed.Stmt) {
 	if s.Coherent {
 		loop.Flags |= spmdcfg.Coherent
 	}
+	if s.Unrolling != (spmdcfg.Unrolling{}) {
+		loop.Aux = s.Unrolling
+	}
 }
 
 // iteration builds the body of a loop of any kind, given the values of its indices.

@@ -33,8 +33,9 @@ void calls(int i, float x, uniform int n, Point p, uniform int (*measure)(), tas
     launch[i] job(); // ERROR "as a count of tasks"
     launch alloca(1); // ERROR "only a task can be launched"
     @fabs(x); // ERROR "starts with '@llvm.'"
-    @llvm.fabs(p); // ERROR "takes numbers, bools and pointers"
-    @llvm.fabs.v4f32(x); // ERROR "works on 4 lanes, and the gang has 8"
+    @llvm.fabs(p); // ERROR "takes numbers, bools, pointers and uniform short vectors"
+    @llvm.ispc.concat(x, x); // ERROR "is ispc's own"
+    @llvm.fabs.v4f32(1.); // ERROR "works on 4 lanes, and the gang has 8"
     x = @llvm.fabs; // ERROR "can only be called"
 }
 

@@ -49,3 +49,10 @@ void others(int x, Point p) {
     print("% %\n", x); // ERROR "has 2 '%' signs, and print has 1 value"
     print("%\n", x, x); // ERROR "no '%' for this value"
 }
+
+void hiding(int x) {
+    {
+        int x = x + 1, y = x; // WARNING "ispc takes the outer one"
+        int z = x, w = z;
+    }
+}
