@@ -52,6 +52,7 @@ func (f *function) declaration() string { return types.FunctionOf(f.Sig).Declare
 type overloads struct {
 	pos       source.Pos
 	funcs     []*function
+	index     candidateIndex // of funcs
 	byParams  map[string][]*function
 	templates []*template
 	broken    bool // the declaration of one had an error
@@ -93,6 +94,7 @@ func (c *checker) declareFunction(specs *syntax.Specifiers, d *syntax.Declarator
 				Notef(set.funcs[i].Pos, "it is also declared here")
 		}
 	}
+	set.index.add(f, len(set.funcs))
 	set.funcs = append(set.funcs, f)
 	put(&set.byParams, key, append(set.byParams[key], f))
 	c.functions = append(c.functions, f)

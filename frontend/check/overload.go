@@ -18,20 +18,32 @@ const maxCandidates = 5 // listed under one error
 // overloadedName is everything that a function's name may mean.
 type overloadedName struct {
 	name      string
-	funcs     []*function
+	sets      []*overloads // whose functions it may mean, the library's first
 	templates []*template
 	explicit  []templateArg
 	broken    bool
 }
 
+// funcs lists the functions that are no templates.
+func (n *overloadedName) funcs() (all []*function) {
+	for _, set := range n.sets {
+		all = append(all, set.funcs...)
+	}
+	return all
+}
+
+// sole gives the function that the name means, if it has no other meaning.
+func (n *overloadedName) sole() *function {
+	if len(n.sets) != 1 || len(n.sets[0].funcs) != 1 || len(n.templates) > 0 || n.broken {
+		return nil
+	}
+	return n.sets[0].funcs[0]
+}
+
 // only gives the one function that the name can mean without arguments to go by, or nil.
 func (n *overloadedName) only() *function {
-	own := slices.DeleteFunc(slices.Clone(n.funcs), func(f *function) bool { return f.Library })
-	switch {
-	case len(own) == 1:
-		return own[0]
-	case len(n.funcs) == 1:
-		return n.funcs[0]
+	if last := len(n.sets) - 1; last >= 0 && len(n.sets[last].funcs) == 1 {
+		return n.sets[last].funcs[0] // the user's own hides the library's
 	}
 	return nil
 }
@@ -48,12 +60,15 @@ func (c *checker) findFunctions(name string) *overloadedName {
 		sets = append(sets, c.file.funcs[name])
 	}
 	for _, set := range sets {
-		if set != nil {
-			n.funcs, n.templates = append(n.funcs, set.funcs...), append(n.templates, set.templates...)
-			n.broken = n.broken || set.broken
+		if set == nil {
+			continue
 		}
+		if len(set.funcs) > 0 {
+			n.sets = append(n.sets, set)
+		}
+		n.templates, n.broken = append(n.templates, set.templates...), n.broken || set.broken
 	}
-	if len(n.funcs)+len(n.templates) == 0 && !n.broken {
+	if len(n.sets)+len(n.templates) == 0 && !n.broken {
 		return nil
 	}
 	return n
@@ -76,7 +91,7 @@ func (c *checker) functionName(name *syntax.Ident, instance *syntax.TemplateExpr
 		case len(n.templates) == 0:
 			return c.fail(name, "'%s' is not a template", name.Name)
 		}
-		n.funcs, n.explicit = nil, args
+		n.sets, n.explicit = nil, args
 	}
 	return &typed.Expr{Range: name.Range, Kind: typed.Overloaded, Type: voidType(), Aux: n}
 }
@@ -91,7 +106,7 @@ func (c *checker) functionAddress(f *function, at source.Range) *typed.Expr {
 func (c *checker) onlyFunction(x *typed.Expr) *typed.Expr {
 	n := x.Aux.(*overloadedName)
 	f := n.only()
-	if len(n.funcs) == 0 && len(n.templates) == 1 {
+	if len(n.sets) == 0 && len(n.templates) == 1 {
 		f, _ = c.deduce(n.templates[0], n.explicit, nil)
 	}
 	switch {
@@ -107,7 +122,7 @@ func (c *checker) onlyFunction(x *typed.Expr) *typed.Expr {
 func (c *checker) functionOfType(x *typed.Expr, t *types.Type) *function {
 	n := x.Aux.(*overloadedName)
 	fits := func(f *function) bool { return f != nil && types.Similar(types.FunctionOf(f.Sig), t) }
-	for _, f := range slices.Backward(n.funcs) {
+	for _, f := range slices.Backward(n.funcs()) {
 		if fits(f) {
 			return f
 		}
@@ -151,8 +166,10 @@ func (c *checker) best(n *overloadedName, args []*typed.Expr) (best []candidate)
 			best = append(best, next)
 		}
 	}
-	for _, f := range n.funcs {
-		consider(f)
+	for _, set := range n.sets {
+		for _, i := range set.index.find(args) {
+			consider(set.funcs[i])
+		}
 	}
 	for _, t := range n.templates {
 		if f, _ := c.deduce(t, n.explicit, args); f != nil {
@@ -199,8 +216,8 @@ func weight(x *typed.Expr, t *types.Type, args []*typed.Expr) cost {
 
 // resolve picks the function that a call means, or reports why it cannot and gives nil.
 func (c *checker) resolve(at syntax.Node, n *overloadedName, args []*typed.Expr) *function {
-	if len(n.funcs) == 1 && len(n.templates) == 0 && !n.broken && n.funcs[0].takes(len(args)) {
-		return n.funcs[0] // converting its arguments gives the sharper message
+	if f := n.sole(); f != nil && f.takes(len(args)) {
+		return f // converting its arguments gives the sharper message
 	}
 	best := c.best(n, args)
 	switch {
@@ -261,7 +278,7 @@ type rejection struct {
 // explainCandidates tells, for the nearest misses, why each cannot take args.
 func (c *checker) explainCandidates(d *source.Diagnostic, n *overloadedName, args []*typed.Expr) {
 	var all []rejection
-	for _, f := range n.funcs {
+	for _, f := range n.funcs() {
 		all = append(all, c.reject(f, args))
 	}
 	for _, t := range n.templates {
