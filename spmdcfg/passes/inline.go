@@ -16,16 +16,24 @@ const (
 	// A module may copy this many values, and this many more for each that it starts with.
 	inlineAllowance = 150000
 	inlineGrowth    = 4
+
+	// Likewise for the program's own functions that have several callers. Only
+	// their copies can multiply, as when each function calls the one before it twice.
+	sharedAllowance = 20000
+	sharedGrowth    = 2
 )
 
 // inline replaces calls with copies of their callees, callees first, and tidies each function.
 func (o *optimiser) inline() {
 	in := inliner{
-		optimiser: o, allowance: inlineAllowance, calls: map[*spmdcfg.Func]int{}, sizes: map[*spmdcfg.Func]int{},
+		optimiser: o, allowance: inlineAllowance, sharedAllowance: sharedAllowance,
+		calls: map[*spmdcfg.Func]int{}, sizes: map[*spmdcfg.Func]int{},
 		started: map[*spmdcfg.Func]bool{}, recursive: map[*spmdcfg.Func]bool{},
 	}
 	for _, fn := range o.defined() {
-		in.allowance += inlineGrowth * sizeOf(fn.Body)
+		size := sizeOf(fn.Body)
+		in.allowance += inlineGrowth * size
+		in.sharedAllowance += sharedGrowth * size
 		forEachUse(fn.Body, func(used, _ *spmdcfg.Value) {
 			if used.Op == spmdcfg.OpFunc {
 				in.calls[used.Aux.(*spmdcfg.Func)]++
@@ -39,11 +47,12 @@ func (o *optimiser) inline() {
 
 type inliner struct {
 	*optimiser
-	allowance int // values that may still be copied, other than in small functions
-	calls     map[*spmdcfg.Func]int
-	sizes     map[*spmdcfg.Func]int // of the functions that are finished
-	started   map[*spmdcfg.Func]bool
-	recursive map[*spmdcfg.Func]bool
+	allowance       int // values that may still be copied, other than in small functions
+	sharedAllowance int // of those, from shared functions
+	calls           map[*spmdcfg.Func]int
+	sizes           map[*spmdcfg.Func]int // of the functions that are finished
+	started         map[*spmdcfg.Func]bool
+	recursive       map[*spmdcfg.Func]bool
 }
 
 func (in *inliner) function(fn *spmdcfg.Func) {
@@ -72,12 +81,17 @@ func (in *inliner) inlineCalls(fn *spmdcfg.Func) (changed bool) {
 		if v.Op != spmdcfg.OpCall || !in.worthInlining(fn, v, size) {
 			return v
 		}
-		size, in.allowance = size+in.sizes[v.Callee()], in.allowance-in.sizes[v.Callee()]
-		changed = true
+		copied := in.sizes[v.Callee()]
+		size, in.allowance, changed = size+copied, in.allowance-copied, true
+		if in.isShared(v.Callee()) && copied > inlineSmall {
+			in.sharedAllowance -= copied
+		}
 		return inlineCall(e, v)
 	})
 	return changed
 }
+
+func (in *inliner) isShared(fn *spmdcfg.Func) bool { return !fn.Library && in.calls[fn] > 1 }
 
 func (in *inliner) worthInlining(caller *spmdcfg.Func, call *spmdcfg.Value, callerSize int) bool {
 	callee := call.Callee()
@@ -91,7 +105,7 @@ func (in *inliner) worthInlining(caller *spmdcfg.Func, call *spmdcfg.Value, call
 		return false // an export's entry point gets a specialised copy instead
 	case size <= inlineSmall:
 		return true
-	case in.allowance < 0:
+	case in.allowance < 0 || in.isShared(callee) && size > in.sharedAllowance:
 		return false
 	case callee.Inline == spmdcfg.InlineAlways || callee.Library:
 		return callerSize+size < inlineLimit
