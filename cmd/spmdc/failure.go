@@ -52,17 +52,20 @@ func (j *job) blameLLVM(stage string, err error) error {
 		return err
 	case !errors.As(failure.Err, &exit):
 		return fmt.Errorf("cannot run LLVM: %w", failure.Err)
-	case killed(exit):
+	case failure.Killed():
 		return fmt.Errorf("LLVM's %s was killed while %s; the machine may be out of memory", failure.Tool, stage)
-	case j.front.LLVMIntrinsics:
-		return fmt.Errorf("LLVM failed while %s; check that the target has each @llvm intrinsic that the program calls\n%s", stage, failure.Output)
 	}
-	return &bug{stage, failure.Error()}
-}
-
-func killed(exit *exec.ExitError) bool {
-	status, ok := exit.Sys().(syscall.WaitStatus)
-	return ok && status.Signaled() && (status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM)
+	details := failure.Error()
+	if !j.debug {
+		details, _, _ = strings.Cut(details, "PLEASE submit a bug report") // a stack dump follows
+	}
+	if !j.front.LLVMIntrinsics {
+		return &bug{stage, details}
+	}
+	if !j.debug {
+		details = "--debug shows what LLVM said"
+	}
+	return fmt.Errorf("LLVM failed while %s; check that the target has each @llvm intrinsic that the program calls\n%s", stage, details)
 }
 
 // reportFailure shows err, if there is one, and returns the exit status. The

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 
 	"spmdc/targets"
 )
@@ -45,6 +46,16 @@ type Error struct {
 
 func (e *Error) Error() string {
 	return strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", e.Tool, e.Err, e.Output))
+}
+
+// Killed reports whether the program was ended from outside, as when memory runs out.
+func (e *Error) Killed() bool {
+	exit, ok := errors.AsType[*exec.ExitError](e.Err)
+	if !ok {
+		return false
+	}
+	status, ok := exit.Sys().(syscall.WaitStatus)
+	return ok && status.Signaled() && (status.Signal() == syscall.SIGKILL || status.Signal() == syscall.SIGTERM)
 }
 
 // Compile optimises a module, given as text, and gives it in the chosen format.
@@ -130,16 +141,26 @@ func (t *Tools) pipe(ctx context.Context, input []byte, stages ...[]string) ([]b
 			failures[i] = command.Wait()
 		}
 	}
-	// One program's failure makes its neighbours fail, without a word.
-	var cause error
+	var all []*Error
 	for i, err := range failures {
-		if err != nil && messages[i].Len() > 0 {
-			return nil, &Error{stages[i][0], messages[i].String(), err}
-		} else if err != nil && cause == nil {
-			cause = &Error{stages[i][0], "", err}
+		if err != nil {
+			all = append(all, &Error{stages[i][0], messages[i].String(), err})
 		}
 	}
-	return output.Bytes(), errors.Join(cause, closing)
+	if len(all) > 0 {
+		return nil, cause(all)
+	}
+	return output.Bytes(), closing
+}
+
+// cause picks the failure that made the others in a pipe fail: a program that
+// was killed, or else the first that had something to say.
+func cause(failures []*Error) *Error {
+	i := slices.IndexFunc(failures, (*Error).Killed)
+	if i < 0 {
+		i = slices.IndexFunc(failures, func(e *Error) bool { return e.Output != "" })
+	}
+	return failures[max(i, 0)]
 }
 
 func closeAll(files []*os.File) (err error) {
