@@ -3,6 +3,7 @@ package spmdcfg
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // Range is the closed interval that a signed integer lies in, in every active lane.
@@ -198,12 +199,11 @@ func (v *Value) Position() int {
 	if v.Op == OpParam {
 		list, _ = v.Owner.Carried()
 	}
-	for i, other := range list {
-		if other == v {
-			return i
-		}
+	// They are nearly always in the order in which they were made.
+	if i, found := slices.BinarySearchFunc(list, v.ID, func(other *Value, id int) int { return other.ID - id }); found {
+		return i
 	}
-	return -1
+	return slices.Index(list, v)
 }
 
 // Counter reports whether v is a loop parameter that each iteration adds a

@@ -6,55 +6,74 @@ package spmdcfg
 // Shapes start out optimistic and only ever move towards varying, so a loop
 // counter is uniform unless something makes it otherwise.
 func (fn *Func) Analyze() {
-	fn.Link()
-	a := shapeAnalysis{seen: make([]bool, fn.numValues), leaksTo: make([]int, fn.numValues)}
+	fn.linkBody()
 	for i, p := range fn.Params {
 		p.Shape = Shape{Varying: fn.Sig.Params[i].Varying}
 	}
-	fn.Body.Walk(func(v *Value) { v.Divergent, v.Leaky, v.Exposed = false, false, false })
-	for a.stale = true; a.stale; {
-		a.stale = false
-		a.region(fn.Body, 0)
-	}
+	a := shapeAnalysis{seen: make([]bool, fn.numValues), leaksTo: make([]int32, fn.numValues)}
+	a.region(fn.Body, 0, true)
 }
 
 // Link is the part of Analyze that sets Parent, Owner and Depth.
 func (fn *Func) Link() {
-	for _, p := range fn.Params {
-		p.Parent = fn.Body
-	}
-	fn.Body.Owner, fn.Body.Depth = nil, 0
+	fn.linkBody()
 	fn.Body.WalkRegions(func(r *Region) {
 		for _, v := range r.Values {
-			v.Parent = r
-			for _, inner := range v.Regions {
-				inner.Owner, inner.Depth = v, r.Depth+1
-			}
-			for _, p := range v.Params {
-				p.Parent = v.Body()
-			}
-			for _, result := range v.Results {
-				result.Parent = r
-			}
+			v.link(r)
 		}
 	})
 }
 
-type shapeAnalysis struct {
-	seen    []bool // parameters and results that have met a value
-	leaksTo []int  // for a leaky construct, the depth of the outermost one that lanes leave it for
-	stale   bool   // something changed after it had been relied on
+func (fn *Func) linkBody() {
+	for _, p := range fn.Params {
+		p.Parent = fn.Body
+	}
+	fn.Body.Owner, fn.Body.Depth = nil, 0
 }
 
-// region infers the shapes in r. split is the depth of the innermost region,
-// r or one around it, whose construct is divergent.
-func (a *shapeAnalysis) region(r *Region, split int) {
+// link records that v stands in r.
+func (v *Value) link(r *Region) {
+	if v.Parent = r; !v.Op.Is(Construct) {
+		return
+	}
+	for _, inner := range v.Regions {
+		inner.Owner, inner.Depth = v, r.Depth+1
+	}
+	for _, p := range v.Params {
+		p.Parent = v.Body()
+	}
+	for _, result := range v.Results {
+		result.Parent = r
+	}
+}
+
+// shapeAnalysis goes over a function once. It settles each construct before it
+// goes on, by repeating just that construct, so its work is linear in the length.
+type shapeAnalysis struct {
+	seen    []bool  // parameters and results that have met a value
+	leaksTo []int32 // for a leaky construct, the depth of the outermost one that lanes leave it for
+}
+
+// findings are what a construct needs to know of its regions.
+type findings struct {
+	outermost int  // the least depth of a body that they exit from
+	stale     bool // a parameter changed after it had been relied on
+}
+
+// region infers the shapes in r, and on the first visit links its values. split is
+// the depth of the innermost region, r or one around it, whose construct is divergent.
+func (a *shapeAnalysis) region(r *Region, split int, first bool) findings {
+	found := findings{outermost: r.Depth}
 	if r.Owner != nil && r.Owner.Divergent {
 		split = r.Depth
 	}
 	for _, v := range r.Values {
+		if first {
+			v.link(r)
+			v.Divergent, v.Leaky, v.Exposed = false, false, false
+		}
 		if v.Op.Is(Construct) {
-			a.construct(v, split)
+			found.outermost = min(found.outermost, a.construct(v, split, first))
 		} else {
 			v.Shape = v.InferShape()
 		}
@@ -62,21 +81,25 @@ func (a *shapeAnalysis) region(r *Region, split int) {
 			r.Owner.Exposed = true
 		}
 	}
-	if r.Exit != nil && split > r.Exit.Body().Depth {
-		a.stale = a.stale || !r.Exit.Divergent
-		r.Exit.Divergent = true
-		for k := r.Owner; k != r.Exit && (!k.Leaky || a.leaksTo[k.ID] > r.Exit.Body().Depth); k = k.Parent.Owner {
-			k.Leaky, a.leaksTo[k.ID] = true, r.Exit.Body().Depth
+	if r.Exit != nil {
+		depth := r.Exit.Body().Depth
+		if found.outermost = min(found.outermost, depth); split > depth {
+			r.Exit.Divergent = true
+			for k := r.Owner; k != r.Exit && (!k.Leaky || a.leaksTo[k.ID] > int32(depth)); k = k.Parent.Owner {
+				k.Leaky, a.leaksTo[k.ID] = true, int32(depth)
+			}
 		}
 	}
 	for i, receiver := range r.Receivers() {
 		if a.meet(receiver, r.Out[i].Shape) && receiver.Op == OpParam {
-			a.stale = true
+			found.stale = true
 		}
 	}
+	return found
 }
 
-func (a *shapeAnalysis) construct(v *Value, split int) {
+// construct infers the shapes in v, and returns the least depth of a body that is exited from within it.
+func (a *shapeAnalysis) construct(v *Value, split int, first bool) (outermost int) {
 	switch v.Op {
 	case OpIf:
 		v.Divergent = !v.Args[0].Shape.Uniform()
@@ -90,8 +113,16 @@ func (a *shapeAnalysis) construct(v *Value, split int) {
 			a.meet(p, Shape{Varying: true})
 		}
 	}
-	for _, r := range v.Regions {
-		a.region(r, split)
+	outermost = v.Body().Depth
+	for stale := true; stale; first = false {
+		wasDivergent := v.Divergent
+		stale = false
+		for _, r := range v.Regions {
+			found := a.region(r, split, first)
+			outermost, stale = min(outermost, found.outermost), stale || found.stale
+		}
+		// Once v diverges, so do the exits that pass through it.
+		stale = stale || v.Divergent != wasDivergent && outermost < v.Body().Depth
 	}
 	for i, result := range v.Results {
 		switch {
@@ -103,6 +134,7 @@ func (a *shapeAnalysis) construct(v *Value, split int) {
 			result.Shape = Shape{}
 		}
 	}
+	return outermost
 }
 
 func (v *Value) oneArmYields() bool {

@@ -109,8 +109,11 @@ func (j *job) optimiseUnit(u *unit) error {
 	var refusal error
 	cfg := passes.Config{
 		Target: u.target, Level: j.level, Disabled: map[string]bool{}, Verify: j.verify,
-		Diagnostics: u.diagnostics, Remarks: &u.remarks,
-		After: func(pass string, m *spmdcfg.Module, took time.Duration) { j.afterPass(u, pass, m, took) },
+		Diagnostics: u.diagnostics,
+		After:       func(pass string, m *spmdcfg.Module, took time.Duration) { j.afterPass(u, pass, m, took) },
+	}
+	if j.explain != "" {
+		cfg.Remarks = &u.remarks
 	}
 	if u.beforeTuning != nil {
 		cfg.BeforeTuning = func(m *spmdcfg.Module) error { refusal = u.beforeTuning(m); return refusal }

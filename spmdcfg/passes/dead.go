@@ -50,8 +50,16 @@ func (o *optimiser) removeDead(fn *spmdcfg.Func) {
 		}
 	}
 	dead := func(v *spmdcfg.Value) bool { return !live[v.ID] }
-	fn.Body.WalkRegions(func(r *spmdcfg.Region) { r.Values = slices.DeleteFunc(r.Values, dead) })
-	dropCarried(fn, dead)
+	carriesDead := false
+	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
+		r.Values = slices.DeleteFunc(r.Values, dead)
+		if k := r.Owner; k != nil && !carriesDead {
+			carriesDead = slices.ContainsFunc(k.Params, dead) || slices.ContainsFunc(k.Results, dead)
+		}
+	})
+	if carriesDead {
+		dropCarried(fn, dead)
+	}
 }
 
 // dropCarried removes the parameters and results for which unwanted holds, with the values that feed them.

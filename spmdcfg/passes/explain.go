@@ -38,10 +38,13 @@ func scatteredKind(v *spmdcfg.Value) string {
 	return "gather"
 }
 
+// maxBlamed bounds how far back blame looks, to keep it linear.
+const maxBlamed = 256
+
 // blame describes where v's lanes first come to differ irregularly.
 func (o *optimiser) blame(v *spmdcfg.Value, arriving map[*spmdcfg.Value][]*spmdcfg.Region) string {
 	seen := map[*spmdcfg.Value]bool{}
-	for next := v; next != nil && !seen[next]; next = varyingSource(v, seen, arriving) {
+	for next := v; next != nil && !seen[next] && len(seen) < maxBlamed; next = varyingSource(v, seen, arriving) {
 		v, seen[next] = next, true
 	}
 	what := "the " + v.Op.String() + " of lane-dependent values"

@@ -109,6 +109,8 @@ func (s *simplifier) foldAddress(v *spmdcfg.Value) *spmdcfg.Value {
 	switch {
 	case isConst(index, 0):
 		return base
+	case isLongChain(base):
+		v.Args[0], v.Args[1], v.Int = base.Args[0], s.emit(spmdcfg.OpAdd, spmdcfg.I64, 0, s.byteOffset(base), s.byteOffset(v)), 1
 	case index.Op == spmdcfg.OpConst:
 		offset := index.Int * v.Int
 		if inner, n, ok := withConst(base, spmdcfg.OpPtrAdd); ok {
@@ -122,6 +124,29 @@ func (s *simplifier) foldAddress(v *spmdcfg.Value) *spmdcfg.Value {
 		v.Args[1] = s.emit(spmdcfg.OpZExt, spmdcfg.I64, spmdcfg.NoWrap, index.Args[0])
 	}
 	return nil
+}
+
+// maxAddressChain bounds the ptradds in an address, which many passes follow to its root.
+// Past it, a pointer that is moved again and again gets the sum of the moves instead.
+const maxAddressChain = 64
+
+func isLongChain(addr *spmdcfg.Value) bool {
+	for range maxAddressChain {
+		if addr.Op != spmdcfg.OpPtrAdd {
+			return false
+		}
+		addr = addr.Args[0]
+	}
+	return true
+}
+
+// byteOffset is what a ptradd adds, as an i64.
+func (s *simplifier) byteOffset(v *spmdcfg.Value) *spmdcfg.Value {
+	index := v.Args[1]
+	if index.Type != spmdcfg.I64 {
+		index = s.emit(spmdcfg.OpSExt, spmdcfg.I64, spmdcfg.NoWrap, index)
+	}
+	return s.emit(spmdcfg.OpMul, spmdcfg.I64, 0, index, s.fn.Const(spmdcfg.I64, v.Int))
 }
 
 func (s *simplifier) foldSelect(cond, x, y *spmdcfg.Value) *spmdcfg.Value {

@@ -17,11 +17,11 @@ import (
 func (o *optimiser) pinnedSlots(fn *spmdcfg.Func, slots []*slotUses) map[*spmdcfg.Value]bool {
 	a := pinning{
 		optimiser: o, fn: fn, variables: map[*spmdcfg.Value]*slotUses{}, allOn: make([]bool, fn.NumValues()),
-		harmless: map[*spmdcfg.Value]bool{},
+		scopes: map[*slotUses]*spmdcfg.Region{}, harmless: map[*spmdcfg.Value]bool{},
 	}
 	for _, uses := range slots {
 		if isVariable(uses) {
-			a.variables[uses.slot] = uses
+			a.variables[uses.slot], a.scopes[uses] = uses, readScope(uses)
 		}
 	}
 	walkMasks(fn.Body, startsAllOn(fn), func(v *spmdcfg.Value, allOn bool) {
@@ -52,6 +52,7 @@ type pinning struct {
 	*optimiser
 	fn        *spmdcfg.Func
 	variables map[*spmdcfg.Value]*slotUses
+	scopes    map[*slotUses]*spmdcfg.Region // see readScope
 	allOn     []bool
 	// harmless holds the unmasked regions that so far look as if no one can tell they lift the mask.
 	harmless map[*spmdcfg.Value]bool
@@ -66,7 +67,7 @@ func (a *pinning) onlyAssigns(unmasked *spmdcfg.Value) bool {
 	return len(unmasked.Results) == 0 && !slices.ContainsFunc(unmasked.Body().Values, func(v *spmdcfg.Value) bool {
 		if v.Op == spmdcfg.OpLoad || v.Op == spmdcfg.OpStore {
 			uses := a.variables[v.Args[0]]
-			return uses == nil || v.Op == spmdcfg.OpStore && (!v.Has(spmdcfg.Lanewise) || !a.followsLanes(v, uses, readScope(uses)))
+			return uses == nil || v.Op == spmdcfg.OpStore && (!v.Has(spmdcfg.Lanewise) || !a.followsLanes(v, uses))
 		}
 		return !v.Speculable() && v.Op != spmdcfg.OpSlot && v.Op != spmdcfg.OpStatement
 	})
@@ -97,18 +98,17 @@ func (a *pinning) analyse(slots []*slotUses) {
 		if a.variables[uses.slot] == nil {
 			continue
 		}
-		scope := readScope(uses)
 		for _, v := range uses.accesses {
-			if v.Op == spmdcfg.OpStore && !a.canPromote(v, uses, scope) {
+			if v.Op == spmdcfg.OpStore && !a.canPromote(v, uses) {
 				a.pinned[uses.slot] = true
 			}
 		}
 	}
 }
 
-func (a *pinning) canPromote(store *spmdcfg.Value, uses *slotUses, scope *spmdcfg.Region) bool {
+func (a *pinning) canPromote(store *spmdcfg.Value, uses *slotUses) bool {
 	if !store.Has(spmdcfg.Lanewise) {
-		return a.followsLanes(store, uses, scope)
+		return a.followsLanes(store, uses)
 	}
 	lifted := false
 	for r := store.Parent; r != uses.slot.Parent; r = r.Outer() {
@@ -148,7 +148,8 @@ func readScope(uses *slotUses) *spmdcfg.Region {
 }
 
 // followsLanes reports whether every lane that goes on to read a variable has itself run the store.
-func (a *pinning) followsLanes(store *spmdcfg.Value, uses *slotUses, scope *spmdcfg.Region) bool {
+func (a *pinning) followsLanes(store *spmdcfg.Value, uses *slotUses) bool {
+	scope := a.scopes[uses]
 	for r := store.Parent; scope != nil && r != uses.slot.Parent; r = r.Outer() {
 		partial := r.Owner.Op == spmdcfg.OpForeach && store.Has(spmdcfg.Lanewise) // in its last gang
 		if (r.Owner.Divergent || partial) && !r.Contains(scope) {

@@ -77,7 +77,8 @@ func (p *promoter) region(r *spmdcfg.Region) {
 		spmdcfg.Resolve(v.Args)
 		switch {
 		case p.current[v] != nil:
-		case v.Op == spmdcfg.OpPtrAdd && p.current[v.Root()] != nil:
+		case v.Op == spmdcfg.OpPtrAdd && p.current[v.Args[0]] != nil:
+			p.current[v] = v // no access uses it, so it goes with its slot
 		case v.Op == spmdcfg.OpLoad && p.current[v.Args[0]] != nil:
 			v.ReplaceWith(as(v.Type, p.current[v.Args[0]]))
 		case v.Op == spmdcfg.OpStore && p.current[v.Args[0]] != nil:

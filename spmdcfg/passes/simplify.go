@@ -19,9 +19,13 @@ func (o *optimiser) simplify(fn *spmdcfg.Func) {
 			arriving: arrivals(fn), reached: map[*spmdcfg.Value][]*spmdcfg.Region{},
 		}
 		s.region(fn.Body, startsAllOn(fn))
-		fn.ApplyReplacements()
-		fn.Link()
-		dropCarried(fn, (*spmdcfg.Value).Replaced)
+		if s.again { // otherwise every replacement came before the uses
+			fn.ApplyReplacements()
+			fn.Link()
+		}
+		if s.merged {
+			dropCarried(fn, (*spmdcfg.Value).Replaced)
+		}
 		if !s.again {
 			return
 		}
@@ -34,6 +38,7 @@ type simplifier struct {
 	fn     *spmdcfg.Func
 	ranges *spmdcfg.Ranges
 	again  bool // another round may find more
+	merged bool // a construct that stays has a parameter or result that was replaced
 
 	arriving map[*spmdcfg.Value][]*spmdcfg.Region // as the round began
 	reached  map[*spmdcfg.Value][]*spmdcfg.Region // the exits that remain
@@ -269,7 +274,7 @@ func (s *simplifier) mergeTrivial(v *spmdcfg.Value) bool {
 			if v.Op == spmdcfg.OpForeach {
 				v.Results[i].ReplaceWith(initial[i])
 			}
-			s.again = true
+			s.again, s.merged = true, true
 		}
 	}
 	if v.Op == spmdcfg.OpForeach {
@@ -289,6 +294,7 @@ func (s *simplifier) mergeTrivial(v *spmdcfg.Value) bool {
 		only := arriving[0].Out[i].Current()
 		if s.visible(only, v) && !slices.ContainsFunc(arriving, func(r *spmdcfg.Region) bool { return r.Out[i].Current() != only }) {
 			result.ReplaceWith(only)
+			s.merged = true
 		}
 	}
 	return true

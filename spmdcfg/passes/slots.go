@@ -23,6 +23,9 @@ func findSlots(fn *spmdcfg.Func) ([]*slotUses, map[*spmdcfg.Value]*slotUses) {
 			index[v] = &slotUses{slot: v}
 			list = append(list, index[v])
 		}
+		if len(list) == 0 {
+			return
+		}
 		for i, arg := range v.Args {
 			switch {
 			case arg.Type != spmdcfg.Ptr || i == 0 && v.Op == spmdcfg.OpPtrAdd:
@@ -34,6 +37,9 @@ func findSlots(fn *spmdcfg.Func) ([]*slotUses, map[*spmdcfg.Value]*slotUses) {
 			}
 		}
 	})
+	if len(list) == 0 {
+		return nil, index
+	}
 	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
 		for _, out := range r.Out {
 			escape(out)
