@@ -45,6 +45,8 @@ func (f *function) elementwise(v *spmdcfg.Value) lowered {
 		return lowered{vector: f.values[first.ID].row[v.Int]}
 	case v.Op == spmdcfg.OpSelect && !first.Shape.Uniform() && v.Type == spmdcfg.Bool:
 		return f.selectLanes(f.predicate(first), lowered{pred: f.predicate(v.Args[1])}, lowered{pred: f.predicate(v.Args[2])})
+	case v.Op == spmdcfg.OpSelect && !first.Shape.Uniform():
+		return f.wrap(f.selectWhere(f.predicate(first), f.vector(v.Args[1]), f.vector(v.Args[2])))
 	case v.Op == spmdcfg.OpSelect:
 		return f.wrap(f.Select(f.operand(first), f.vector(v.Args[1]), f.vector(v.Args[2])))
 	case v.Type == spmdcfg.Bool && spmdcfg.OpAnd <= v.Op && v.Op <= spmdcfg.OpXor:

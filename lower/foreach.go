@@ -9,7 +9,7 @@ import (
 // its steps, and otherwise masked. Splitting a foreach into one of each is a
 // pass's job. The counter has 64 bits, so ranges may touch the limits of int.
 func (f *function) foreach(v *spmdcfg.Value) {
-	entry, lanes, maskBits := f.mask, f.lanes, f.maskBits
+	entry, lanes, maskBits, partLanes := f.mask, f.lanes, f.maskBits, f.partLanes
 	gangs := max(int(v.Int), 1)
 	f.setLanes(lanes*gangs, v.Body())
 	carried := f.carry(v)
@@ -48,7 +48,7 @@ func (f *function) foreach(v *spmdcfg.Value) {
 			f.values[result.ID] = f.wrap(f.foldLanes(op, f.values[result.ID].vector, lanes))
 		}
 	}
-	f.mask, f.lanes, f.maskBits = entry, lanes, maskBits
+	f.mask, f.lanes, f.maskBits, f.partLanes = entry, lanes, maskBits, partLanes
 }
 
 // foreachSteps runs one step from start, and more while the next compares with limit. It returns the next.

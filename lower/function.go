@@ -13,9 +13,10 @@ type function struct {
 	values []lowered // by ID
 	frames map[*spmdcfg.Value]*frame
 
-	lanes    int // in each vector: the gang's, or a multiple inside a widened foreach
-	maskBits int // in each lane of a predicate's wide form
-	mask     mask
+	lanes     int // in each vector: the gang's, or a multiple inside a widened foreach
+	maskBits  int // in each lane of a predicate's wide form
+	partLanes int // in each part of a predicate
+	mask      mask
 }
 
 // lowered is what a value has become. Its shape says which fields are set.

@@ -12,10 +12,11 @@ import (
 // between blocks a predicate travels in the machine's own form, as lanes of all
 // ones or all zeros, behind a fence that stops LLVM from narrowing it again.
 type predicate struct {
-	home   *llvmir.Block // where it was computed
-	bits   llvmir.Value  // a vector of i1, for use in home
-	wide   llvmir.Value  // a vector of integers, for use in home
-	fenced llvmir.Value  // wide, for use anywhere
+	home   *llvmir.Block  // where it was computed
+	bits   llvmir.Value   // a vector of i1, for use in home
+	wide   llvmir.Value   // a vector of integers, for use in home
+	fenced llvmir.Value   // wide, for use anywhere
+	parts  []llvmir.Value // bits in pieces, or in its stead; see inParts
 }
 
 // mask is the set of active lanes.
@@ -28,21 +29,20 @@ type mask struct {
 
 // setLanes fixes the vector length for a region, and a width for its masks that suits the data they select.
 func (f *function) setLanes(lanes int, r *spmdcfg.Region) {
-	f.lanes, f.maskBits = lanes, 1
-	if f.target.MaskRegisters {
-		return
-	}
 	var votes [65]int
 	r.Walk(func(v *spmdcfg.Value) {
 		if v.Shape.Varying && (v.Op.IsComparison() || v.Op == spmdcfg.OpSelect) {
 			votes[v.Args[1].Type.Bits()] += weight(v, r)
 		}
 	})
-	f.maskBits = 32
+	f.lanes, f.maskBits, f.partLanes = lanes, 32, lanes
 	for _, bits := range []int{8, 16, 64} {
 		if votes[bits] > votes[f.maskBits] && bits*lanes >= 128 {
 			f.maskBits = bits
 		}
+	}
+	if f.target.MaskRegisters {
+		f.maskBits, f.partLanes = 1, f.target.VectorBits/f.maskBits
 	}
 }
 
@@ -68,6 +68,9 @@ func (f *function) fromWide(wide llvmir.Value) *predicate {
 	if wide.Type.Elem() == llvmir.I1 {
 		return f.fromBits(wide)
 	}
+	if f.maskBits == 1 {
+		return f.fromBits(f.signs(wide))
+	}
 	return &predicate{home: f.Block, wide: wide, fenced: wide}
 }
 
@@ -81,13 +84,13 @@ func (f *function) predicate(v *spmdcfg.Value) *predicate {
 
 // hasBits reports whether p's vector of i1 can be used here for free.
 func (f *function) hasBits(p *predicate) bool {
-	return p.bits.Valid() && (p.home == f.Block || f.maskBits == 1 || p.bits.IsConstant())
+	return f.maskBits == 1 || p.bits.Valid() && (p.home == f.Block || p.bits.IsConstant())
 }
 
 // bits is p as a vector of i1.
 func (f *function) bits(p *predicate) llvmir.Value {
 	if f.hasBits(p) {
-		return f.Repeat(p.bits, f.lanes)
+		return f.Repeat(f.whole(p), f.lanes)
 	}
 	return f.signs(f.Repeat(f.travelling(p), f.lanes))
 }
@@ -107,7 +110,7 @@ func (f *function) travelling(p *predicate) llvmir.Value {
 				p.wide = f.Cast("sext", p.bits, llvmir.Int(f.maskBits))
 			}
 			p.fenced = p.wide
-			if f.maskBits > 1 && p.wide.Type.Bits() >= 64 {
+			if p.wide.Type.Bits() >= 64 {
 				p.fenced = f.fence(p.wide)
 			}
 		})
@@ -133,7 +136,12 @@ func (f *function) wide(p *predicate) llvmir.Value {
 }
 
 // portable is p as a vector of maskType, for storing in a variable.
-func (f *function) portable(p *predicate) llvmir.Value { return f.conform(f.travelling(p)) }
+func (f *function) portable(p *predicate) llvmir.Value {
+	if f.maskBits == 1 {
+		return f.bits(p)
+	}
+	return f.conform(f.travelling(p))
+}
 
 func (f *function) conform(wide llvmir.Value) llvmir.Value {
 	return f.Resize(f.Repeat(wide, f.lanes), f.maskType().Elem(), true)
@@ -141,6 +149,9 @@ func (f *function) conform(wide llvmir.Value) llvmir.Value {
 
 // logic combines two predicates with and, or or xor.
 func (f *function) logic(op string, p, q *predicate) *predicate {
+	if f.inParts() {
+		return f.combineParts(op, p, q)
+	}
 	if f.maskBits == 1 {
 		return f.fromBits(f.Binary(op, f.bits(p), f.bits(q)))
 	}
@@ -192,17 +203,14 @@ func (f *function) all(p *predicate) llvmir.Value {
 
 // summary folds p's registers into one with op, so that several gangs share one test, and packs that.
 func (f *function) summary(op string, p *predicate) llvmir.Value {
-	lanes := f.target.VectorBits / max(f.maskBits, 8)
-	if f.maskBits == 1 {
-		lanes = f.target.VectorBits / 32
+	if f.inParts() {
+		return f.ballot(f.foldParts(op, f.parts(p)))
 	}
-	if f.lanes <= lanes && f.hasBits(p) {
+	lanes := min(f.lanes, f.target.VectorBits/f.maskBits)
+	if f.lanes == lanes && f.hasBits(p) {
 		return f.ballot(f.bits(p))
 	}
-	folded := f.Fold(f.wide(p), min(lanes, f.lanes), func(low, high llvmir.Value) llvmir.Value { return f.Binary(op, low, high) })
-	if f.maskBits == 1 {
-		return f.ballot(folded)
-	}
+	folded := f.Fold(f.wide(p), lanes, func(low, high llvmir.Value) llvmir.Value { return f.Binary(op, low, high) })
 	// Spelt unlike signs, or LLVM would keep these bits for the blocks that the test leads to, packed.
 	return f.ballot(f.Compare("icmp sle", folded, llvmir.Const(folded.Type, -1)))
 }
@@ -212,7 +220,7 @@ func (f *function) blend(x, other llvmir.Value) llvmir.Value {
 	if f.mask.on == nil {
 		return x
 	}
-	return f.Select(f.bits(f.mask.on), x, other)
+	return f.selectWhere(f.mask.on, x, other)
 }
 
 // lastActive is the number of the highest active lane. There must be one.

@@ -7,7 +7,7 @@ import (
 
 // variable holds a parameter, a result or a mask while control moves between blocks.
 type variable struct {
-	cell   llvmir.Value
+	cells  []llvmir.Value // more than one only for a predicate in parts
 	t      llvmir.Type
 	bool   bool // it holds a predicate
 	frozen bool // it is both a parameter and a result of a loop; see freezeResults
@@ -27,7 +27,7 @@ func (f *function) newVariable(v *spmdcfg.Value) *variable {
 	default:
 		t = t.Vector(f.lanes)
 	}
-	x := &variable{cell: f.Alloca(t, 0), t: t}
+	x := &variable{cells: []llvmir.Value{f.Alloca(t, 0)}, t: t}
 	f.set(x, f.wrap(llvmir.Undef(t)))
 	x.blank = true
 	return x
@@ -35,21 +35,30 @@ func (f *function) newVariable(v *spmdcfg.Value) *variable {
 
 // newMaskVariable makes a variable for a predicate, false in every lane.
 func (f *function) newMaskVariable() *variable {
-	t := f.maskType()
-	x := &variable{cell: f.Alloca(t, 0), t: t, bool: true}
-	f.Store(llvmir.Zero(t), x.cell, 0)
+	x := &variable{t: f.maskType(), bool: true}
+	if f.inParts() {
+		x.t = x.t.Vector(f.partLanes)
+	}
+	for range f.lanes / x.t.Lanes {
+		x.cells = append(x.cells, f.Alloca(x.t, 0))
+		f.Store(llvmir.Zero(x.t), x.cells[len(x.cells)-1], 0)
+	}
 	x.known, x.knownIn, x.blank = lowered{pred: f.always(false)}, f.Block, true
 	return x
 }
 
 func (f *function) set(x *variable, value lowered) {
 	switch {
+	case len(x.cells) > 1:
+		for i, part := range f.parts(value.pred) {
+			f.Store(part, x.cells[i], 0)
+		}
 	case x.bool:
-		f.Store(f.portable(value.pred), x.cell, 0)
+		f.Store(f.portable(value.pred), x.cells[0], 0)
 	case x.t.Lanes > 0:
-		f.Store(value.vector, x.cell, 0)
+		f.Store(value.vector, x.cells[0], 0)
 	default:
-		f.Store(value.scalar, x.cell, 0)
+		f.Store(value.scalar, x.cells[0], 0)
 	}
 	x.known, x.knownIn, x.blank = value, f.Block, false
 }
@@ -58,10 +67,16 @@ func (f *function) get(x *variable) lowered {
 	switch {
 	case x.knownIn == f.Block:
 		return x.known
+	case len(x.cells) > 1:
+		p := &predicate{home: f.Block}
+		for _, cell := range x.cells {
+			p.parts = append(p.parts, f.Load(x.t, cell, 0))
+		}
+		return lowered{pred: p}
 	case x.bool:
-		return lowered{pred: f.fromWide(f.Load(x.t, x.cell, 0))}
+		return lowered{pred: f.fromWide(f.Load(x.t, x.cells[0], 0))}
 	}
-	return f.wrap(f.Load(x.t, x.cell, 0))
+	return f.wrap(f.Load(x.t, x.cells[0], 0))
 }
 
 // isBlank reports whether x is known to hold nothing yet.
@@ -89,5 +104,5 @@ func (f *function) selectLanes(cond *predicate, x, y lowered) lowered {
 	if x.pred != nil {
 		return lowered{pred: f.logic("or", f.logic("and", cond, x.pred), f.logic("and", f.not(cond), y.pred))}
 	}
-	return lowered{vector: f.Select(f.bits(cond), x.vector, y.vector)}
+	return lowered{vector: f.selectWhere(cond, x.vector, y.vector)}
 }
