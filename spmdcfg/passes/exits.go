@@ -53,13 +53,15 @@ func splitLogic(e *editor, test *spmdcfg.Value) bool {
 func exitFromArm(e *editor, test *spmdcfg.Value) bool {
 	cond, inverted := exitCondition(test)
 	choice, exit := cond.Owner, test.Regions[0]
-	at := slices.Index(e.Region.Values, choice)
-	if cond.Op != spmdcfg.OpResult || choice.Op != spmdcfg.OpIf || choice.Divergent || at < 0 {
+	at := len(e.Region.Values) - 1
+	for at >= 0 && e.Region.Values[at].Speculable() {
+		at--
+	}
+	if cond.Op != spmdcfg.OpResult || choice.Op != spmdcfg.OpIf || choice.Divergent || at < 0 || e.Region.Values[at] != choice {
 		return false
 	}
 	between := e.Region.Values[at+1:]
-	if slices.ContainsFunc(between, func(v *spmdcfg.Value) bool { return !v.Speculable() }) ||
-		slices.ContainsFunc(exit.Out, func(out *spmdcfg.Value) bool { return out.Owner == choice || slices.Contains(between, out) }) {
+	if slices.ContainsFunc(exit.Out, func(out *spmdcfg.Value) bool { return out.Owner == choice || slices.Contains(between, out) }) {
 		return false
 	}
 	for _, arm := range choice.Regions {

@@ -96,9 +96,9 @@ func allPasses() map[string]pass {
 func schedule() (simplifying, tuning []string) {
 	return []string{
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
-			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead",
+			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
-			"selects", "foreach", "totals", "exits", "walks", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "totals", "exits", "walks", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }

@@ -99,8 +99,10 @@ func (a *aliases) findRows(r *spmdcfg.Region) (rows []*row) {
 				distance, ok := a.form(v).Distance(a.form(first))
 				if ok = ok && first.Op == v.Op && accessType(first) == accessType(v) && distance%accessType(v).Size() == 0 &&
 					(v.Op == spmdcfg.OpStore || a.worst(v, g.passed) == disjoint); ok {
-					for _, m := range g.members { // earlier stores come down to here
-						touched = append(touched, m.access)
+					if v.Op == spmdcfg.OpStore {
+						for _, m := range g.members { // earlier stores come down to here
+							touched = append(touched, m.access)
+						}
 					}
 					g.members = append(g.members, member{v, distance / accessType(v).Size(), order})
 				}

@@ -15,7 +15,7 @@ import (
 func (o *optimiser) loadWindows(fn *spmdcfg.Func) {
 	allOn, ranges := allOnValues(fn), spmdcfg.NewRanges()
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpLoad || !allOn[v] || v.Flags != 0 || v.Type == spmdcfg.Bool {
+		if v.Op != spmdcfg.OpLoad || !allOn[v] || v.Flags != 0 || v.Type == spmdcfg.Bool || v.Args[0].Shape.Uniform() {
 			return v
 		}
 		w := window{lanes: o.lanesAt(v), ranges: ranges}
