@@ -56,6 +56,7 @@ func (m *module) declare(fn *spmdcfg.Func) {
 
 // enter binds the parameters. It returns the function's prototype, and what to do at the end of its body.
 func (f *function) enter() (header string, leave func()) {
+	defer f.debug.parameters(f)
 	sig := &f.fn.Sig
 	if sig.Convention == spmdcfg.C {
 		return f.enterC()

@@ -107,7 +107,7 @@ func (d *debugInfo) enter(f *function) string {
 		d.current.mask = f.Alloca(llvmir.Bytes(lanes), 1)
 		lane := &spmdcfg.DataType{Kind: spmdcfg.DataScalar, Scalar: spmdcfg.Bool, Size: 1}
 		mask := &spmdcfg.DataType{Kind: spmdcfg.DataVarying, Elem: lane, Len: lanes, Size: lanes}
-		d.declare(f, &spmdcfg.Slot{Name: "__mask", Data: mask}, d.current.mask, f.fn.Body)
+		d.record(f, "#dbg_declare", &spmdcfg.Slot{Name: "__mask", Data: mask}, d.current.mask, f.fn.Body)
 	}
 	return " !dbg " + scope
 }
@@ -180,16 +180,39 @@ func (d *debugInfo) slot(f *function, v *spmdcfg.Value, addr llvmir.Value) {
 		fn.scopes[v.Parent] = d.node("distinct !DILexicalBlock(scope: %s, file: %s, line: %d)", fn.scope(v.Parent), d.fileNode(fn.file), fn.at.Line)
 	}
 	fn.names[slot.Name] = true
-	d.declare(f, &slot, addr, v.Parent)
+	d.record(f, "#dbg_declare", &slot, addr, v.Parent)
 }
 
-func (d *debugInfo) declare(f *function, slot *spmdcfg.Slot, addr llvmir.Value, r *spmdcfg.Region) {
+// parameters describes those of optimised code that never change. Their slots are gone.
+func (d *debugInfo) parameters(f *function) {
+	if d == nil || d.current == nil || !d.Optimised {
+		return
+	}
+	for i, param := range f.fn.Params {
+		slot, named := param.Aux.(*spmdcfg.Slot)
+		if !named || slot.Data == nil || param.Type == spmdcfg.Bool {
+			continue
+		}
+		if f.fn.Sig.Params[i].Varying {
+			d.record(f, "#dbg_value", slot, f.vector(param), f.fn.Body)
+			continue
+		}
+		shown := *slot
+		if slot.Data.Kind == spmdcfg.DataVarying { // this copy of the function takes one value for all lanes
+			shown.Data = slot.Data.Elem
+		}
+		d.record(f, "#dbg_value", &shown, f.scalar(param), f.fn.Body)
+	}
+}
+
+// record ties a variable to x, which is its address or its value according to kind.
+func (d *debugInfo) record(f *function, kind string, slot *spmdcfg.Slot, x llvmir.Value, r *spmdcfg.Region) {
 	at := d.current.at
 	variable := d.node("!DILocalVariable(name: %s, arg: %d, scope: %s, file: %s, line: %d, type: %s)",
 		llvmir.Quote(slot.Name), slot.Argument, d.current.scope(r), d.fileNode(at.File), at.Line, d.dataType(slot.Data))
 	location := f.Location
 	f.Location = "" // a record is no instruction, and takes no attachment
-	f.Emit(llvmir.Void, "#dbg_declare(", addr.String(), ", ", variable, ", !DIExpression(), ", d.location(r), ")")
+	f.Emit(llvmir.Void, kind, "(", x.String(), ", ", variable, ", !DIExpression(), ", d.location(r), ")")
 	f.Location = location
 }
 

@@ -42,7 +42,7 @@ func (c *checker) call(e *syntax.CallExpr, launched bool) *typed.Expr {
 		return c.fail(e.Fun, "this function takes %s, not %d", plural(len(sig.Params), "argument"), len(args))
 	case callee.Type.IsVarying() && launched:
 		return c.fail(e.Fun, "cannot launch through a varying function pointer")
-	case callee.Type.IsVarying() && c.layout.HoldsUniform(result):
+	case callee.Type.IsVarying() && result.Rate == types.Uniform:
 		c.explainVarying(c.errorf(e, "a call through a varying function pointer cannot return '%s', which is uniform", result), callee)
 		return invalid()
 	}

@@ -283,10 +283,6 @@ func (c *checker) conditional(e *syntax.CondExpr) *typed.Expr {
 		cond = changeType(cond, t.WithComponent(types.Basic(types.Bool, cond.Type.Rate)))
 		return operation(spmdcfg.OpSelect, t, cond, changeType(a, t), changeType(b, t))
 	}
-	if t.Kind == types.Struct && cond.Type.IsVarying() && c.layout.HoldsUniform(t) {
-		c.explainVarying(c.errorf(e, "lanes cannot choose between two values of '%s', because it has a uniform member", t.BaseName()), cond)
-		return invalid()
-	}
 	return choose(cond, changeType(a, t), changeType(b, t))
 }
 

@@ -202,4 +202,9 @@ func (b *builder) entryPoint(f *typed.Func) {
 	if call := cursor.Call(b.function(f), entry.Params...); call.Type != spmdcfg.Void {
 		entry.Body.Out = []*spmdcfg.Value{call}
 	}
+	b.pending = append(b.pending, func() { // after the body, which names its parameters
+		for i, param := range b.function(f).Params {
+			entry.Params[i].Aux = param.Aux
+		}
+	})
 }

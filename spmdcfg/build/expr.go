@@ -251,7 +251,14 @@ func (f *function) conditional(x *typed.Expr) operand {
 		return operand{}
 	}
 	result := f.temporary(x.Type)
-	f.If(cond, func() { f.write(result, f.eval(x.Args[1])) }, func() { f.write(result, f.eval(x.Args[2])) })
+	first := result
+	if x.Args[0].Type.IsVarying() && f.layout.HoldsUniform(x.Type) {
+		first = f.temporary(x.Type) // copied last, so that its uniform members win
+	}
+	f.If(cond, func() { f.write(first, f.eval(x.Args[1])) }, func() { f.write(result, f.eval(x.Args[2])) })
 	f.at(x)
+	if first.addr != result.addr {
+		f.If(cond, func() { f.copy(result, first) }, nil)
+	}
 	return f.read(result)
 }

@@ -54,6 +54,27 @@ func (b *builder) body(fn *spmdcfg.Func, source *typed.Func) {
 	if result.IsScalar() && fn.Body.Out == nil {
 		fn.Body.Out = []*value{f.load(f.result)}
 	}
+	if b.cfg.Debug {
+		f.nameParameters(params[:len(source.Sig.Params)])
+	}
+}
+
+// nameParameters gives each scalar parameter that never changes its variable's Slot as Aux,
+// so that debuggers can show it once the slot itself is gone.
+func (f *function) nameParameters(params []*value) {
+	others := map[*value]int{} // uses that are no load
+	f.Func.Body.Walk(func(v *value) {
+		for _, arg := range v.Args {
+			if arg.Op == spmdcfg.OpSlot && v.Op != spmdcfg.OpLoad {
+				others[arg]++
+			}
+		}
+	})
+	for i, param := range params {
+		if at := f.vars[f.source.Params[i]].place; at.t.IsScalar() && others[at.addr] == 1 {
+			param.Aux = at.addr.Aux
+		}
+	}
 }
 
 func (f *function) parameter(v *typed.Var, param *value, number int) {

@@ -140,7 +140,7 @@ func (s *specialiser) variant(want variant) *spmdcfg.Func {
 	fn := s.newCopy(original, sig, s.names)
 	c := newCloner(fn)
 	for i, p := range original.Params {
-		c.copies[p] = fn.Params[i]
+		c.copies[p], fn.Params[i].Aux = fn.Params[i], p.Aux
 	}
 	fn.Body = c.region(original.Body)
 	s.variants[want] = fn

@@ -81,7 +81,6 @@ void conversions(int i, int *p, const int *to_const, varying int * uniform lanes
     float &other = i; // ERROR "a variable of exactly its type"
     Bound b = bound[i]; // ERROR "cannot read a whole 'Bound'.*because 'i' is not declared uniform"
     b = *(Bound *)p; // WARNING "first active lane only"
-    b = i > 0 ? b : b; // ERROR "lanes cannot choose between two values of 'Bound'"
     p = rows[0].cells + 1; // ERROR "can only be indexed"
     p = uniform new int[i]; // ERROR "the count of a uniform new"
     typedef int &Alias;
