@@ -305,7 +305,10 @@ func (u *use) paste(tokens []Token, i int, at source.Range) []Token {
 			u.errorf(at, "pasting '%s' and '%s' does not give one token", left.Text, right.Text)
 			return tokens
 		}
-		kind, _ := scan(text)
+		kind, size := scan(text)
+		if size < len(text) {
+			kind = Stray // no token until its exponent's digits are pasted on
+		}
 		left = Token{Text: text, Range: at, Kind: kind, flags: left.flags &^ painted}
 	}
 	tokens[i-1] = left

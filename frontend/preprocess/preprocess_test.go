@@ -88,6 +88,7 @@ var expansions = []struct{ text, want string }{
 
 	// Variadic macros.
 	{"#define P(f, ...) p(f __VA_OPT__(,) __VA_ARGS__)\n#define E\nP(a) P(a,) P(a,E) P(a,b,c)", "p ( a ) p ( a ) p ( a ) p ( a , b , c )"},
+	{"#define C(a,b,c) a##b\n#define D(a,b) C(a,b,)\nC(0e,+,) D(C(1.d,-,),3)", "0e+ 1.d-3"},
 	{"#define P(f, rest...) p(f, ##rest)\nP(a) P(a,WIDTH)", "p ( a ) p ( a , 8 )"},
 	{"#define P(x, ...) a##__VA_OPT__(x##x y)##b #__VA_OPT__(x  z)\nP(1) P(1,2) P(,2)", `ab "" a11 yb "1 z" a yb "z"`},
 
