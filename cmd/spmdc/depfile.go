@@ -48,9 +48,13 @@ func (j *job) rule(files []string) []byte {
 	return []byte(rule + "\n")
 }
 
-var specialToMake = regexp.MustCompile(`(\\*)([ \t#])`)
+var specialToMake = regexp.MustCompile(`(\\*)([ \t#:])`)
 
-// escapeForMake quotes a path as GCC does, which is what make, Ninja and CMake read.
+// escapeForMake quotes a path as make, Ninja and CMake read it. The colon of a Windows drive stays bare.
 func escapeForMake(path string) string {
-	return specialToMake.ReplaceAllString(strings.ReplaceAll(path, "$", "$$"), `$1$1\$2`)
+	volume := filepath.VolumeName(path)
+	if !strings.HasSuffix(volume, ":") {
+		volume = ""
+	}
+	return volume + specialToMake.ReplaceAllString(strings.ReplaceAll(path[len(volume):], "$", "$$"), `$1$1\$2`)
 }

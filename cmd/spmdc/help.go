@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"spmdc/frontend/source"
 	"spmdc/targets"
 )
 
@@ -117,12 +118,22 @@ func rewordFlagError(err error) error {
 		return invalid.Unwrap()
 	}
 	if missing, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		if missing.GetFlag().Shorthand == "h" {
+			return errors.New("-h needs the name of the header to write; --help lists the flags")
+		}
 		return fmt.Errorf("%s needs a value", spelling(missing.GetFlag()))
 	}
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		name := "--" + unknown.GetSpecifiedName()
 		if short := unknown.GetSpecifiedShortnames(); short != "" {
 			name = "-" + short
+		}
+		var known []string
+		listedFlags(func(_ string, flag *pflag.Flag) { known = append(known, spelling(flag)) })
+		if name, _, _ := strings.Cut(name, "="); len(name) > 4 { // a short one is near to too many
+			if meant := source.Nearest(name, known); meant != "" {
+				return fmt.Errorf("unknown flag %s; did you mean %s?", name, meant)
+			}
 		}
 		return fmt.Errorf("unknown flag %s; --help lists the flags", name)
 	}

@@ -43,6 +43,8 @@ func (o *outputs) commit(stdout io.Writer) error {
 		case file.path == "-" || err == nil && !info.Mode().IsRegular():
 			streams = append(streams, file)
 			continue
+		case os.IsPathSeparator(file.path[len(file.path)-1]):
+			return fmt.Errorf("cannot write %s: that is a folder's name, not a file's", file.path)
 		case err == nil && o.isInput(info):
 			return fmt.Errorf("will not write %s, because it is an input", file.path)
 		case taken[destination(file.path)]:

@@ -5,9 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"spmdc/frontend/source"
 	"spmdc/frontend/syntax"
@@ -72,24 +69,14 @@ func (c *checker) suggest(d *source.Diagnostic, name string, candidates func() [
 	if c.suggestions++; c.suggestions > maxSuggestions {
 		return
 	}
-	best, least := "", min((len(name)+1)/3, 4)+1
-	for _, candidate := range slices.Sorted(slices.Values(candidates())) {
-		if gap := len(candidate) - len(name); max(gap, -gap) >= least || len(name) > 100 || strings.HasPrefix(candidate, "__") {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if distance < least && candidate != name {
-			best, least = candidate, distance
-		}
-	}
-	if best != "" {
+	if best := source.Nearest(name, candidates()); best != "" {
 		d.Notef(0, "did you mean '%s'?", best)
 	}
 }
 
 // foreignNames are names from C and the shading languages, and what does their job here.
 var foreignNames = map[string]string{
-	"printf": `print("%", x)`, "malloc": "uniform new", "free": "delete", "nullptr": "NULL",
+	"printf": `print("%", x)`, "malloc": "uniform new", "free": "delete", "nullptr": "NULL", "M_PI": "PI",
 	"char": "int8", "short": "int16", "long": "int64", "half": "float16",
 }
 

@@ -108,6 +108,8 @@ func strayMessage(t preprocess.Token) string {
 		return "this string has no closing quote"
 	case r == '\'':
 		return "ISPC has no character constants; write the character's code as a number"
+	case r == '.' || '0' <= r && r <= '9':
+		return fmt.Sprintf("'%s' is not a number: its exponent has no digits", t.Text)
 	case r == utf8.RuneError && size == 1:
 		return fmt.Sprintf("unexpected byte 0x%02X; outside comments and strings, ISPC source is ASCII", t.Text[0])
 	case r >= utf8.RuneSelf:
@@ -139,10 +141,14 @@ func (p *parser) advice(expected string) string {
 	found, previous := p.peek(), p.token(max(p.index()-1, p.piece.from))
 	reserved := "'%s' is a reserved word, so it cannot be a name"
 	switch {
-	case expected == "'...'":
+	case expected == "'...'", found.Value == "." && previous.Value == ".", expected == "'='" && (found.Value == "in" || found.Value == ":"):
 		return "a dimension of foreach is written 'i = 0 ... n', where n is one past the last value"
 	case expected == "a name" && previous.Value == "(" && strings.HasPrefix(p.token(max(p.index()-2, p.piece.from)).Value, "foreach"):
 		return "the loop declares its own variable, with no type before it"
+	case expected == "a type" && found.Type == identToken:
+		if meant := source.Nearest(found.Value, strings.Fields("uniform varying export static inline const struct typedef")); meant != "" {
+			return fmt.Sprintf("did you mean '%s'?", meant)
+		}
 	case expected == "an expression" && found.Type == basicToken && p.ahead(1).Value == "(":
 		return fmt.Sprintf("a conversion is written '(%s)x'", found.Value)
 	case expected == "an expression" && found.Value == "{":
