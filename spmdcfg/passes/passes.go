@@ -35,8 +35,9 @@ type Config struct {
 // optimiser is the state shared by the passes on one module.
 type optimiser struct {
 	Config
-	module    *spmdcfg.Module
-	summaries map[*spmdcfg.Func]*summary
+	module      *spmdcfg.Module
+	summaries   map[*spmdcfg.Func]*summary
+	reciprocals map[quotients]reciprocal
 }
 
 // pass is one transformation, of each function or of the module as a whole.
@@ -69,10 +70,12 @@ func allPasses() map[string]pass {
 		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
 		"selects":      {level: 2, function: (*optimiser).selectElements},
 		"foreach":      {level: 2, function: (*optimiser).findForeach},
+		"cells":        {level: 2, function: (*optimiser).carryCells},
 		"walks":        {level: 2, function: (*optimiser).unrollWalks},
 		"totals":       {level: 2, function: (*optimiser).deferReductions},
 		"exits":        {level: 1, function: (*optimiser).splitExits},
 		"divide":       {level: 1, function: (*optimiser).lowerDivision},
+		"conversions":  {level: 1, function: (*optimiser).cheapenConversions},
 		"tables":       {level: 1, function: (*optimiser).useTables},
 		"equal":        {level: 2, function: (*optimiser).testEqual},
 		"adjacent":     {level: 2, function: (*optimiser).testAdjacent},
@@ -98,7 +101,7 @@ func schedule() (simplifying, tuning []string) {
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
-			"selects", "totals", "exits", "walks", "divide", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }
@@ -136,7 +139,7 @@ func Run(m *spmdcfg.Module, cfg Config) error {
 }
 
 func newOptimiser(m *spmdcfg.Module, cfg Config) *optimiser {
-	return &optimiser{Config: cfg, module: m, summaries: map[*spmdcfg.Func]*summary{}}
+	return &optimiser{Config: cfg, module: m, summaries: map[*spmdcfg.Func]*summary{}, reciprocals: map[quotients]reciprocal{}}
 }
 
 func (o *optimiser) runAll(names []string) error {

@@ -4,10 +4,11 @@ import "spmdc/targets"
 
 // passes is the pipeline that opt runs at an optimisation level above 0. The
 // code is inlined, vectorised and simplified already, so LLVM only has to make
-// registers of variables and tidy loops. Its instcombine is left out on purpose:
+// registers of variables, tidy loops, and vectorise those on uniform data.
+// Its instcombine is left out on purpose:
 // it narrows masks that lowering took care to keep wide.
 const passes = "function(sroa,early-cse<memssa>,simplifycfg,loop-mssa(loop-rotate,licm,indvars)," +
-	"early-cse<memssa>,instsimplify,simplifycfg,adce)"
+	"loop-vectorize,early-cse<memssa>,instsimplify,simplifycfg,adce)"
 
 // llcTuning is what llc is told at an optimisation level. With no -fp-contract
 // flag, it fuses only the operations that the IR marks contract.

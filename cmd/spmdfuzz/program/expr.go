@@ -29,6 +29,10 @@ func (g *generator) expr(t scalar, depth int, r reach) *node {
 		option{"narrow", 2 * integer, func() *node { return cast(t, g.narrowIdiom(r)) }},
 		option{"unary", 1, func() *node { return g.unary(sub()) }},
 		option{"fdiv", 2 * float, func() *node { return binary(sub(), "/", other(), t.span()) }},
+		option{"scale", when(t == floatT, 1), func() *node {
+			whole := cast(t, g.opaque(pick(g, uint8T, int8T, uint16T, int16T), r))
+			return binary(whole, "/", floatLiteral(t, pick(g, 255, 3, -7, 32767, 65535, 0.1)), t.span())
+		}},
 		option{"extreme", 2, func() *node { return extreme(pick(g, "min", "max"), sub(), other()) }},
 		option{"conditional", 2, func() *node { return conditional(g.condition(depth-1, r), sub(), other()) }},
 		option{"convert", 3, func() *node { return g.convert(t, g.expr(g.anyType(), depth-1, r)) }},

@@ -149,11 +149,14 @@ func (g *generator) accumulate() *node {
 	return statement("$ = $;", a.name, fixed(extreme(a.fold, fixed(expr(a.t, a.t.span(), a.name)), value)))
 }
 
-// narrowTerm is a byte, the distance between two or, if the sum has room for it, a product of shorts.
+// narrowTerm is a byte, the distance between two or, if the sum has room for it, a product of shorts or distances.
 func (g *generator) narrowTerm(mayBeLarge bool) *node {
 	narrow := func(t scalar) *node { return cast(int32T, g.convert(t, g.streamLoad(t))) }
 	t := pick(g, uint8T, uint8T, int8T)
-	switch way := g.IntN(3); {
+	switch way := g.IntN(4); {
+	case way == 3 && mayBeLarge:
+		difference := arithmetic(narrow(t), "-", narrow(t))
+		return arithmetic(difference, "*", difference)
 	case way == 0 && mayBeLarge:
 		return arithmetic(narrow(int16T), "*", narrow(pick(g, int16T, int16T, t)))
 	case way == 1:

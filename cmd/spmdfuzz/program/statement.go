@@ -43,6 +43,7 @@ func (g *generator) statement() *node {
 		option{"guard", 1, g.guarded},
 		option{"loop", 4 * nest, g.loop},
 		option{"walk", when(g.domain != nil, 1), g.walk},
+		option{"cell", writes, g.cell},
 		option{"switch", nest, g.switchStatement},
 		option{"exit", 4, g.conditionalExit},
 		option{"group", writes, g.storeGroup},

@@ -51,3 +51,16 @@ func (g *generator) walk() *node {
 	return text("$ $ = 1;\nfor (int $ = $; $ < $; $ += $) {\n$}\n", t, total.name, j, start, j, end, j, pick(g, 1, 1, 2),
 		listOf(assign(total.value(), arithmetic(element, "-", total.value()))))
 }
+
+// cell makes a loop that updates one element in memory again and again.
+func (g *generator) cell() *node {
+	t := g.anyType()
+	place := g.streamElement(g.stream(t, true), t)
+	end := g.small(upTo(5), 0, pick(g, uniform, uniform, varying))
+	return g.nested(func() *node {
+		j := g.declare(&variable{name: g.name("j"), t: int32T, span: upTo(5), reach: steady, readOnly: true})
+		j.whole, g.allOn = false, false
+		value := arithmetic(g.expr(place.t, 1, varying), "-", place)
+		return statement("for (int $ = 0; $ < $; $++) {\n$}", j.name, j.name, end, j.name, listOf(assign(place, g.confine(value, place.span))))
+	})
+}
