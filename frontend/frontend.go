@@ -50,6 +50,7 @@ func Compile(name string, text []byte, opts Options, diags *source.Diagnostics) 
 		Width: opts.Target.Width, WrapSignedInt: opts.WrapSignedInt, NoFMA: opts.NoFMA, NoAssertions: opts.NoAssertions,
 		LLVMIntrinsics: opts.LLVMIntrinsics, ExternalOnly: opts.ExternalOnly, NewAlignment: opts.ForceAlignment,
 		WholeLibrary: opts.WholeLibrary, FastMath: opts.FastMath,
+		X86: opts.Target.Arch == targets.X86_64, Windows: opts.Target.OS == targets.Windows,
 	}
 	isType := check.IsPredeclaredType
 	if !opts.NoStdlib {
@@ -60,7 +61,7 @@ func Compile(name string, text []byte, opts Options, diags *source.Diagnostics) 
 	if diags.HasErrors() {
 		return Result{Files: unit.Files}
 	}
-	module := build.Module(program, build.Config{Target: opts.Target.Name, Windows: opts.Target.OS == targets.Windows, Debug: opts.Debug})
+	module := build.Module(program, build.Config{Target: opts.Target.Name, Windows: cfg.Windows, Debug: opts.Debug})
 	return Result{module, unit.Files}
 }
 

@@ -37,6 +37,9 @@ func (m *module) paramTypes(sig *spmdcfg.Signature) []llvmir.Type {
 	return types
 }
 
+// conventionKeywords name the conventions that are not LLVM's default.
+var conventionKeywords = map[spmdcfg.Convention]string{spmdcfg.RegCall: "x86_regcallcc ", spmdcfg.VectorCall: "x86_vectorcallcc "}
+
 // prototype spells a function's result, name and parameters.
 func prototype(result, name string, params []string) string {
 	return result + " " + name + "(" + strings.Join(params, ", ") + ")"
@@ -51,7 +54,8 @@ func (m *module) declare(fn *spmdcfg.Func) {
 		m.declareShortVectorIntrinsic(fn)
 		return
 	}
-	m.out.Linef("declare %s%s %s(%s) nounwind", visibility(fn.Hidden), m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
+	m.out.Linef("declare %s%s%s %s(%s) nounwind", visibility(fn.Hidden), conventionKeywords[fn.Sig.Convention],
+		m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
 }
 
 // enter binds the parameters. It returns the function's prototype, and what to do at the end of its body.
@@ -141,18 +145,19 @@ func (f *function) call(v *spmdcfg.Value) lowered {
 // callForGang makes the call v for the gang that starts at lane first, unless all its lanes are off.
 func (f *function) callForGang(t llvmir.Type, v *spmdcfg.Value, args []llvmir.Value, first int) llvmir.Value {
 	gang, target := f.target.Width, f.scalar(v.Args[0])
+	convention := conventionKeywords[v.Signature().Convention]
 	call := func() llvmir.Value {
 		own := make([]string, len(args))
 		for i, arg := range args {
 			extension := ""
 			if arg.Type.Lanes > 0 {
 				arg = f.Slice(arg, first, gang)
-			} else if v.Callee() == nil { // the pointer may lead to C
+			} else if v.Callee() == nil || convention != "" { // the callee may be C
 				extension = cabi.Extension(v.Signature().Params[i])
 			}
 			own[i] = words(arg.Type.String(), extension, arg.Text)
 		}
-		return f.Emit(t, f.callKeyword(), prototype(t.String(), target.Text, own))
+		return f.Emit(t, f.callKeyword(), convention, prototype(t.String(), target.Text, own))
 	}
 	if f.lanes == gang || f.mask.on == nil {
 		return call()

@@ -33,7 +33,7 @@ func enumNames(field reflect.Value) []string {
 	case DataKind:
 		return []string{"void", "scalar", "enum", "pointer", "reference", "array", "vector", "varying", "struct", "function"}
 	case Convention:
-		return []string{"masked", "unmasked", "c", "intrinsic"}
+		return []string{"masked", "unmasked", "c", "intrinsic", "regcall", "vectorcall"}
 	case InlineHint:
 		return []string{"auto", "always", "never"}
 	case Type:

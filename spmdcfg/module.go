@@ -79,10 +79,12 @@ type Convention uint8
 
 // The conventions. Under all but Masked, the body starts with every lane active.
 const (
-	Masked    Convention = iota // the callee runs with the caller's active lanes
-	Unmasked                    // an SPMD function that takes no mask
-	C                           // the platform's C ABI
-	Intrinsic                   // an LLVM intrinsic, declared by name
+	Masked     Convention = iota // the callee runs with the caller's active lanes
+	Unmasked                     // an SPMD function that takes no mask
+	C                            // the platform's C ABI
+	Intrinsic                    // an LLVM intrinsic, declared by name
+	RegCall                      // Intel's for x86-64; only for calls, and with no aggregates
+	VectorCall                   // Microsoft's; likewise
 )
 
 // Param is a parameter or result.

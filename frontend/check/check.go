@@ -19,6 +19,8 @@ type Config struct {
 	Width   int     // lanes in a gang
 	Library Library // nil for none
 
+	X86, Windows bool // the target, for its calling conventions
+
 	WrapSignedInt  bool // signed overflow is defined
 	NoFMA          bool // products and sums are never fused
 	FastMath       bool // a division may become a multiplication

@@ -48,7 +48,7 @@ func (c *checker) bareDeclaration(specs *syntax.Specifiers, t *types.Type) {
 }
 
 func (c *checker) typedef(specs *syntax.Specifiers, d *syntax.Declarator, t *types.Type) {
-	c.forbid(specs, specs.Qualifiers&(syntax.Inline|syntax.NoInline), "a typedef")
+	c.forbid(specs, specs.Qualifiers&(syntax.Inline|syntax.NoInline|conventionQualifiers), "a typedef")
 	if d.Init != nil {
 		c.errorf(d.Init, "a typedef cannot have an initialiser")
 	}

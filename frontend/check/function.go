@@ -110,11 +110,9 @@ func (c *checker) newFunction(specs *syntax.Specifiers, d *syntax.Declarator, t 
 	c.atMostOne(specs, q&(syntax.Export|syntax.Static))
 	c.atMostOne(specs, q&(syntax.Export|syntax.ExternC))
 	c.atMostOne(specs, q&(syntax.Task|syntax.ExternC))
-	if q.Has(syntax.VectorCall | syntax.RegCall) {
-		c.errorf(specs, "the calling convention '%s' is not supported", spellQualifiers(q & (syntax.VectorCall | syntax.RegCall))[0])
-	}
 	sig := *t.Sig
 	sig.ExternC = q.Has(syntax.ExternC)
+	c.callingConvention(specs, &sig)
 	f := &function{attributes: c.attributes(onFunction, t, specs.Attributes, d.Attributes)}
 	f.Func = &typed.Func{
 		Name: d.Name.Name, Pos: d.Name.Pos, Sig: &sig, Inline: inlineHint(q), Library: c.inLibrary,
@@ -131,6 +129,27 @@ func (c *checker) newFunction(specs *syntax.Specifiers, d *syntax.Declarator, t 
 	}
 	f.defaults = c.defaultArguments(d, f.Sig)
 	return f
+}
+
+// callingConvention gives sig the convention that its declaration names, if any.
+func (c *checker) callingConvention(specs *syntax.Specifiers, sig *types.Signature) {
+	named := specs.Qualifiers & conventionQualifiers
+	if named == 0 {
+		return
+	}
+	c.atMostOne(specs, named)
+	switch name := spellQualifiers(named)[0]; {
+	case !sig.ExternC:
+		c.errorf(specs, `only an extern "C" function can be '%s'`, name)
+	case !c.cfg.X86:
+		c.errorf(specs, "'%s' exists only on x86-64", name)
+	case named.Has(syntax.VectorCall) && !c.cfg.Windows:
+		c.errorf(specs, "'%s' exists only on Windows", name)
+	case sig.PassesAggregates():
+		c.errorf(specs, "a '%s' function cannot take or return a struct or a short vector by value; pass a pointer", name)
+	default:
+		sig.RegCall, sig.VectorCall = named.Has(syntax.RegCall), named.Has(syntax.VectorCall)
+	}
 }
 
 func isIdentifier(name string) bool { return !strings.ContainsAny(name, "+-*/%<>=!&|^~") }
@@ -204,6 +223,8 @@ func (c *checker) mergeFunction(d *syntax.Declarator, old, f *function) {
 		conflict = "is unmasked in only one of its declarations"
 	case f.Sig.ExternC && !old.Sig.ExternC || f.Export && old.Sig.ExternC:
 		conflict = `is extern "C" in only one of its declarations`
+	case f.Sig.RegCall != old.Sig.RegCall || f.Sig.VectorCall != old.Sig.VectorCall:
+		conflict = "has different calling conventions in its declarations"
 	case f.Internal && old.hasPlainName() || f.Export && old.Internal:
 		conflict = "is static in one declaration and visible to C in another"
 	}
@@ -246,6 +267,10 @@ func (c *checker) define(f *function, def *syntax.FuncDef) bool {
 	if f.definition != nil {
 		c.errorf(name, "'%s' is already defined", f.title()).Notef(f.Pos, "the earlier definition is here")
 		return false
+	}
+	if f.Sig.RegCall || f.Sig.VectorCall {
+		c.errorf(name, "'%s' can be called but not defined here, because of its calling convention", f.Name).
+			Notef(0, "an export function uses the platform's")
 	}
 	f.definition, f.scope, f.Pos = def, c.scope, name.Pos
 	return true

@@ -21,8 +21,9 @@ var basicKinds = map[string]types.Kind{
 
 const (
 	storageQualifiers  = syntax.Typedef | syntax.Static | syntax.Extern | syntax.ExternC
-	functionQualifiers = syntax.Export | syntax.Inline | syntax.NoInline | syntax.Task | syntax.Unmasked |
-		syntax.VectorCall | syntax.RegCall
+	functionQualifiers = syntax.Export | syntax.Inline | syntax.NoInline | syntax.Task | syntax.Unmasked | conventionQualifiers
+
+	conventionQualifiers = syntax.VectorCall | syntax.RegCall
 )
 
 var qualifierNames = []struct {

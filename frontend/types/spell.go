@@ -87,6 +87,10 @@ func (s *Signature) qualifiers() string {
 	switch {
 	case s.Task:
 		return "task"
+	case s.RegCall:
+		return `extern "C" __regcall`
+	case s.VectorCall:
+		return `extern "C" __vectorcall`
 	case s.ExternC:
 		return `extern "C"`
 	case s.Unmasked:

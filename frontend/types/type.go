@@ -136,6 +136,7 @@ type Signature struct {
 	Result *Type
 
 	Task, Unmasked, ExternC bool
+	RegCall, VectorCall     bool // with ExternC: that convention instead of the platform's
 }
 
 // Param is a function's parameter.
@@ -323,8 +324,13 @@ func SameShape(a, b *Type) bool {
 // calledLike reports whether two functions of the same types are called the same
 // way. C and unmasked functions differ only in how they pass aggregates.
 func (s *Signature) calledLike(other *Signature) bool {
-	byValue := s.Result.IsAggregate() || slices.ContainsFunc(s.Params, func(p Param) bool { return p.Type.IsAggregate() })
-	return s.Task == other.Task && s.TakesMask() == other.TakesMask() && (s.ExternC == other.ExternC || !byValue)
+	return s.Task == other.Task && s.TakesMask() == other.TakesMask() && (s.ExternC == other.ExternC || !s.PassesAggregates()) &&
+		s.RegCall == other.RegCall && s.VectorCall == other.VectorCall
+}
+
+// PassesAggregates reports whether the function takes or gives a struct or a short vector by value.
+func (s *Signature) PassesAggregates() bool {
+	return s.Result.IsAggregate() || slices.ContainsFunc(s.Params, func(p Param) bool { return p.Type.IsAggregate() })
 }
 
 // SameParams reports whether two functions take the same arguments.

@@ -111,6 +111,8 @@ func (b *builder) external(symbol string, sig spmdcfg.Signature) *spmdcfg.Func {
 // symbol names f for the linker: name___parameters_target.
 func (b *builder) symbol(f *typed.Func) string {
 	switch {
+	case f.Sig.RegCall:
+		return "__regcall3__" + f.Name
 	case f.Unmangled && f.Library:
 		return strings.TrimPrefix(f.Name, libmPrefix)
 	case f.Unmangled && !f.Export:
@@ -160,6 +162,10 @@ func (b *builder) nameInternals() {
 func (b *builder) signature(sig *types.Signature) spmdcfg.Signature {
 	s := spmdcfg.Signature{Convention: spmdcfg.Masked}
 	switch {
+	case sig.RegCall:
+		s.Convention = spmdcfg.RegCall
+	case sig.VectorCall:
+		s.Convention = spmdcfg.VectorCall
 	case sig.ExternC:
 		s.Convention = spmdcfg.C
 	case sig.Unmasked:

@@ -24,7 +24,16 @@ void variables(int lane) {
 void initialised() = 0; // ERROR "a function cannot have an initialiser"
 inline noinline void torn(); // ERROR "'inline' and 'noinline' cannot be combined"
 static export void hidden(); // ERROR "'static' and 'export' cannot be combined"
-extern "C" __vectorcall void convention(); // ERROR "'__vectorcall' is not supported"
+extern "C" __vectorcall void convention(); // ERROR "'__vectorcall' exists only on Windows"
+__regcall void not_for_c(); // ERROR "only an extern .C. function can be '__regcall'"
+extern "C" __regcall uniform float<2> by_value(); // ERROR "cannot take or return a struct or a short vector"
+extern "C" __regcall void in_registers();
+extern "C" void in_registers(); // ERROR "different calling conventions"
+extern "C" __regcall void defined_here() {} // ERROR "can be called but not defined"
+unmasked void (*uniform usual)() = in_registers; // ERROR "cannot initialise 'usual'"
+typedef __regcall void (*InRegisters)(); // ERROR "__regcall"
+void takes(__regcall void (*f)()); // ERROR "__regcall"
+struct Holds { __regcall void (*f)(); }; // ERROR "__regcall"
 __attribute__((external_only)) void internal(); // ERROR "only to an export function"
 void defaults(int x = runtime); // ERROR "a default argument must be a compile-time constant"
 
