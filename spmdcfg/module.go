@@ -10,6 +10,8 @@ type Module struct {
 
 	// ExternC are the source types of the extern "C" functions, whose structs belong in the header.
 	ExternC []*DataType
+	// Elsewhere are the source types, with their Names, of the export functions that are declared and not defined.
+	Elsewhere []*DataType
 }
 
 // Global is a variable with static storage.

@@ -313,6 +313,9 @@ func (c *checker) finishFunctions() {
 			c.program.ExternC = append(c.program.ExternC, f.Sig)
 		}
 		if f.definition == nil {
+			if f.Export {
+				c.program.Elsewhere = append(c.program.Elsewhere, f.Func)
+			}
 			if f.used && f.Internal {
 				c.diags.Warnf(f.firstUse, "the static function '%s' is used but never defined", f.title()).Notef(f.Pos, "it is declared here")
 			}

@@ -17,7 +17,8 @@ type Program struct {
 	Globals []*Var  // those that other objects can see
 	Funcs   []*Func // likewise
 
-	ExternC []*types.Signature // of every extern "C" function, used or not
+	ExternC   []*types.Signature // of every extern "C" function, used or not
+	Elsewhere []*Func            // the export functions that are declared and not defined
 }
 
 // Var is a variable or parameter.

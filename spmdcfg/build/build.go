@@ -58,6 +58,9 @@ func Module(program *typed.Program, cfg Config) *spmdcfg.Module {
 	for _, sig := range program.ExternC {
 		b.module.ExternC = append(b.module.ExternC, b.dataType(types.FunctionOf(sig)))
 	}
+	for _, f := range program.Elsewhere {
+		b.module.Elsewhere = append(b.module.Elsewhere, b.exportType(f))
+	}
 	for i := 0; i < len(b.pending); i++ {
 		b.pending[i]()
 	}
@@ -197,13 +200,19 @@ func (b *builder) param(t *types.Type, forC bool) spmdcfg.Param {
 	return spmdcfg.Param{Type: spmdcfg.Ptr}
 }
 
+// exportType describes an export function for the header.
+func (b *builder) exportType(f *typed.Func) *spmdcfg.DataType {
+	t := *b.dataType(types.FunctionOf(f.Sig))
+	t.Name, t.Doc = f.Name, f.Doc
+	return &t
+}
+
 // entryPoint adds the function through which C calls an export function.
 func (b *builder) entryPoint(f *typed.Func) {
 	sig := *f.Sig
 	sig.ExternC = true
 	entry := b.define(f.Name, b.signature(&sig), f, false)
-	entry.Export = b.dataType(types.FunctionOf(f.Sig))
-	entry.Export.Doc = f.Doc
+	entry.Export = b.exportType(f)
 	cursor := entry.Define()
 	if call := cursor.Call(b.function(f), entry.Params...); call.Type != spmdcfg.Void {
 		entry.Body.Out = []*spmdcfg.Value{call}

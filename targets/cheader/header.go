@@ -37,18 +37,23 @@ func Write(o Options, modules ...*spmdcfg.Module) []byte {
 	w := &writer{dispatch: len(modules) > 1, defined: map[string]bool{}}
 	var prototypes strings.Builder
 	declared := map[string]bool{}
+	add := func(name string, t *spmdcfg.DataType) {
+		if text := w.prototype(name, t); !declared[name] {
+			declared[name] = true
+			prototypes.WriteString(text)
+		}
+	}
 	for _, m := range modules {
 		for _, t := range m.ExternC {
 			w.declare(t, "", c) // the application declares these itself, with our types
 		}
 		for _, fn := range m.Funcs {
-			if fn.Export == nil {
-				continue
+			if fn.Export != nil {
+				add(fn.Name, fn.Export)
 			}
-			if text := w.prototype(fn); !declared[fn.Name] {
-				declared[fn.Name] = true
-				prototypes.WriteString(text)
-			}
+		}
+		for _, t := range m.Elsewhere {
+			add(t.Name, t)
 		}
 	}
 	for i := 0; i < len(w.pending); i++ {
@@ -57,14 +62,14 @@ func Write(o Options, modules ...*spmdcfg.Module) []byte {
 	return w.assemble(o, prototypes.String())
 }
 
-func (w *writer) prototype(fn *spmdcfg.Func) string {
-	text := inBothLanguages(func(lang language) string { return "extern " + w.declare(fn.Export, fn.Name, lang) + ";\n" })
+func (w *writer) prototype(name string, t *spmdcfg.DataType) string {
+	text := inBothLanguages(func(lang language) string { return "extern " + w.declare(t, name, lang) + ";\n" })
 	isFloat16 := func(f spmdcfg.Field) bool { return f.Type.Kind == spmdcfg.DataScalar && f.Type.Scalar == spmdcfg.F16 }
-	if slices.ContainsFunc(fn.Export.Fields, isFloat16) || isFloat16(spmdcfg.Field{Type: fn.Export.Elem}) {
+	if slices.ContainsFunc(t.Fields, isFloat16) || isFloat16(spmdcfg.Field{Type: t.Elem}) {
 		// A compiler without the type would pass it in the wrong register.
 		text = "#ifndef __ISPC_FLOAT16_IS_BITS__\n" + text + "#endif\n"
 	}
-	return comment(fn.Export.Doc) + text
+	return comment(t.Doc) + text
 }
 
 // inBothLanguages gives one text if C and C++ can share it, and else a conditional.
