@@ -98,9 +98,10 @@ func TestGoPackages(t *testing.T) {
 				t.Error(out)
 			}
 		},
-		"native":   func(t *testing.T) { m.test(t, "") },
-		"race":     func(t *testing.T) { m.test(t, "CGO_ENABLED=1", "-race", "-skip=Generated|Collector") },
-		"emulated": func(t *testing.T) { m.test(t, "GOARCH="+foreign, emulator) },
+		"native":      func(t *testing.T) { m.test(t, "") },
+		"cooperative": func(t *testing.T) { m.test(t, "GODEBUG=asyncpreemptoff=1", "-run=Collector") },
+		"race":        func(t *testing.T) { m.test(t, "CGO_ENABLED=1", "-race", "-skip=Generated|Collector") },
+		"emulated":    func(t *testing.T) { m.test(t, "GOARCH="+foreign, emulator) },
 		"emulated cgo": func(t *testing.T) {
 			m.test(t, "CGO_ENABLED=1 GOARCH="+foreign+" CC="+emulated.cc, emulator, "-run=Whole|Short")
 		},
@@ -175,6 +176,24 @@ func TestGoChecksLeaveLoops(t *testing.T) {
 		dumps := spmdc(t, nil, "--emit-go", "--target="+targets.Names()[0], "--dump-after=all", source, "-o", filepath.Join(dir, "k"))
 		if !strings.Contains(dumps, "\n  check[") || regexp.MustCompile(`\n   +check\[`).MatchString(dumps) {
 			t.Errorf("%s has checks in its loops, or none at all", body)
+		}
+	}
+}
+
+// TestGoKeepsInterleaving holds that the checks leave a loop to run several gangs at once, as it does for C.
+func TestGoKeepsInterleaving(t *testing.T) {
+	for _, body := range []string{
+		"foreach (i = 0 ... n) out[i] = sin(x[i]);",
+		"foreach (i = 0 ... n) out[i] = pow(x[i], 2.2f);",
+		"float sum = 0; for (int i = programIndex; i < n; i += programCount) sum += x[i]; *out = reduce_add(sum);",
+	} {
+		dir := t.TempDir()
+		source := writeFile(t, filepath.Join(dir, "k.ispc"), "export void k(uniform float out[], uniform float x[], uniform int n) {"+body+"}")
+		var remarks bytes.Buffer
+		j := &job{ctx: t.Context(), stdout: &remarks, stderr: &remarks}
+		err := j.run([]string{"--emit-go", "--target=avx2", "--explain", source, "-o", filepath.Join(dir, "k")})
+		if err != nil || !strings.Contains(remarks.String(), "gangs side by side") {
+			t.Errorf("%s: got %v, %s", body, err, &remarks)
 		}
 	}
 }

@@ -30,6 +30,13 @@ func TestResults(t *testing.T) {
 				t.Errorf("exp(%v) = %v", x[i], out[i])
 			}
 		}
+		angles, sines := []float32{1, 1e9, math.MaxFloat32, float32(math.Inf(1))}, make([]float32, 4)
+		kernels.Sine(sines, angles, 4)
+		for i, x := range angles {
+			if got, want := float64(sines[i]), math.Sin(float64(x)); math.Abs(got-want) > 1e-6 || math.IsNaN(got) != math.IsNaN(want) {
+				t.Errorf("sin(%v) = %v, want %v", x, got, want)
+			}
+		}
 		streamed, unaligned := output(t, 65)[1:], count[int32](65)[1:]
 		kernels.Stream(streamed, unaligned)
 		wantSlice(t, streamed, unaligned...)

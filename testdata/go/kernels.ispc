@@ -18,6 +18,11 @@ export void exponential(uniform double out[], const uniform double x[], uniform 
         out[i] = exp(x[i]);
 }
 
+export void sine(uniform float out[], const uniform float x[], uniform int n) {
+    foreach (i = 0 ... n)
+        out[i] = sin(x[i]);
+}
+
 export void stream(uniform int out[], const uniform int x[]) {
     for (uniform int i = 0; i < 64; i += programCount)
         streaming_store(out + i, streaming_load(x + i));
@@ -123,6 +128,18 @@ export void scatter_far(uniform int out[], const uniform int64 at[], const unifo
         out[at[i]] = 1;
         out[more[i]] = 2;
     }
+}
+
+export void scatter_keys(uniform int out[], const uniform uint64 keys[], uniform uint64 first, uniform int n) {
+    foreach (i = 0 ... n) {
+        out[keys[i] - first] = 1;
+        out[keys[i] - 0x4000000000000000ull] += 2;
+    }
+}
+
+export uniform int neighbours(const uniform int x[], uniform int row, uniform int w) {
+    uniform int at = row * w;
+    return x[at] + x[at + 1] + x[at - 2] + x[at + 3];
 }
 
 export void scatter_sums(uniform int out[], const uniform int a[], const uniform int b[], uniform int n) {

@@ -5,8 +5,10 @@ import (
 	"compress/gzip"
 	"io"
 	"runtime"
+	"runtime/debug"
 	"runtime/pprof"
 	"runtime/trace"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -43,6 +45,46 @@ func TestLongCallsLetTheCollectorRun(t *testing.T) {
 			t.Error("the collector waited for the kernel")
 		}
 	})
+}
+
+// Under GODEBUG=asyncpreemptoff=1, only the calls can notice that the collector wants this loop to stop.
+func TestShortCallsLetTheCollectorRun(t *testing.T) {
+	var started, collected atomic.Bool
+	go func() {
+		for !started.Load() {
+			runtime.Gosched()
+		}
+		runtime.GC()
+		collected.Store(true)
+	}()
+	x := count[float32](8)
+	for calls := 0; !collected.Load(); calls++ {
+		kernels.SoftScale(x, x, 1, 8)
+		if started.Store(true); calls > 1e9 {
+			t.Fatal("the collector waited for the calls")
+		}
+	}
+}
+
+// The tracer follows frame pointers, and a panic's message the frames' sizes.
+func TestPanicsShowTheirCaller(t *testing.T) {
+	if err := trace.Start(io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	defer trace.Stop()
+	for _, n := range []int32{8, 1 << 30} {
+		var stack string
+		wantPanic(t, "has length 0", func() {
+			defer func() {
+				runtime.Gosched()
+				stack = string(debug.Stack())
+			}()
+			kernels.SoftScale(nil, nil, 1, n)
+		})
+		if !strings.Contains(stack, "kernels.SoftScale(") || !strings.Contains(stack, "testing.tRunner(") {
+			t.Errorf("n = %d: the stack is\n%s", n, stack)
+		}
+	}
 }
 
 // descend calls the kernels on arrays in a stack that keeps growing, and that the collector shrinks.

@@ -65,8 +65,24 @@ func TestIndicesFromData(t *testing.T) {
 		wantSlice(t, out, 3, 2, 1)
 		wantPanic(t, tooShort("out", 3, 1<<32+1), func() { kernels.ScatterFar(out, []int64{1 << 32}, []uint32{0}, 1) })
 		wantPanic(t, tooShort("out", 3, 1<<32), func() { kernels.ScatterFar(out, []int64{0}, []uint32{math.MaxUint32}, 1) })
+		wantPanic(t, "an index into out overflows", func() { kernels.ScatterFar(out, []int64{math.MinInt64}, []uint32{0}, 1) })
+		keyed := output(t, 2)
+		kernels.ScatterKeys(keyed, []uint64{1<<62 + 1}, 1<<62, 1)
+		wantSlice(t, keyed, 0, 3)
+		wantPanic(t, "an index into out overflows", func() { kernels.ScatterKeys(keyed, []uint64{1<<62 + 1}, 0, 1) })
 		kernels.ScatterSums(out, []int32{math.MinInt32}, []int32{math.MinInt32 + 1}, 1)
 		wantSlice(t, out, 1, 1, 1)
+	})
+}
+
+func TestNeighbouringElements(t *testing.T) {
+	eachKernelVariant(t, func(t *testing.T) {
+		if got := kernels.Neighbours(count[int32](6), 1, 2); got != 3+4+1+6 {
+			t.Errorf("got %d", got)
+		}
+		wantPanic(t, tooShort("x", 5, 6), func() { kernels.Neighbours(count[int32](5), 1, 2) })
+		wantPanic(t, "uses index -1", func() { kernels.Neighbours(count[int32](6), 1, 1) })
+		wantPanic(t, "overflows", func() { kernels.Neighbours(count[int32](9), 4, 1<<30+1) })
 	})
 }
 

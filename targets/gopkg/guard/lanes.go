@@ -44,6 +44,7 @@ func (g *guarder) checkLanes(accesses []*access) {
 		}
 	}
 	for _, r := range runs {
+		g.checkScaling(r)
 		if !g.checkIndex(r) {
 			g.checkOffset(r)
 		}
@@ -122,6 +123,28 @@ func (k *calculator) total(sum *spmdcfg.Value, terms []spmdcfg.Term) *spmdcfg.Va
 		sum = k.binary(spmdcfg.OpAdd, sum, k.binary(spmdcfg.OpMul, k.widen(t.Value), k.long(t.Coef)))
 	}
 	return sum
+}
+
+// checkScaling refuses 64-bit indices so large that their offset in bytes could wrap round into the object.
+func (g *guarder) checkScaling(r *run) {
+	isHuge := func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpConst && !isSmall(v.Int) }
+	form := spmdcfg.LinearizeUpTo(r.address, func(v *spmdcfg.Value) bool { return slices.ContainsFunc(v.Args, isHuge) })
+	wide := slices.DeleteFunc(form.Terms, func(t spmdcfg.Term) bool { return t.Value.Type != spmdcfg.I64 || t.Value.Op == spmdcfg.OpZExt })
+	var unit int64 // the power of two that scales them all, and shifts their top bits out
+	for _, t := range wide {
+		unit |= t.Coef
+	}
+	if unit &= -unit; unit <= 1 || !isSmall(form.Const) {
+		return
+	}
+	for i := range wide {
+		wide[i].Coef /= unit
+	}
+	k, limit := g.at(r.place()), endless/unit
+	huge := k.binary(spmdcfg.OpULt, k.long(2*limit), k.total(k.long(limit), wide))
+	g.check(k, r.access, []*spmdcfg.Value{huge}, func(f *failure, args []*spmdcfg.Value) {
+		f.when(args[0], func() { f.say("an index" + into(r.object) + " overflows") })
+	})
 }
 
 // checkIndex checks a run whose lanes differ by one index of at most 32 bits,
