@@ -13,6 +13,9 @@ import (
 func (f *function) gatherRows(a access) []llvmir.Value {
 	s := f.scatteredAddress(a)
 	t := a.elem.Vector(f.lanes)
+	if a.Has(spmdcfg.Coherent) && f.mask.on == nil && f.lanes > runLanes {
+		return []llvmir.Value{f.gatherInRuns(a.elem, s)}
+	}
 	if a.Has(spmdcfg.Unlikely) {
 		return []llvmir.Value{f.gatherInLoop(a.elem, s)}
 	}
@@ -68,6 +71,30 @@ func (f *function) gatherInLoop(elem llvmir.Type, s scattered) llvmir.Value {
 	f.forEachActive(func(lane llvmir.Value) {
 		s.index = f.spilledLane(indexType, indices, lane)
 		f.Store(f.Load(elem, f.pointers(s), 1), f.Index(result, lane, sizeOf(elem)), 0)
+	})
+	return f.Load(t, result, 0)
+}
+
+// runLanes is how many lanes gatherInRuns tests at a time.
+const runLanes = 8
+
+// gatherInRuns takes little code too, and copies the runs of lanes whose addresses are consecutive whole.
+func (f *function) gatherInRuns(elem llvmir.Type, s scattered) llvmir.Value {
+	t, indexType, size := elem.Vector(f.lanes), s.index.Type.Elem(), sizeOf(elem)
+	indices, result := f.spill(s.index), f.Alloca(t, 0)
+	f.repeat(i64(0), func(first llvmir.Value) (next, again llvmir.Value) {
+		address := func(lane int64) llvmir.Value {
+			s.index = f.spilledLane(indexType, indices, f.Binary("add", first, i64(lane)))
+			return f.pointers(s)
+		}
+		start, to := address(0), f.Index(result, first, size)
+		f.Either(f.Compare("icmp eq", address(runLanes-1), f.Offset(start, (runLanes-1)*size)), llvmir.Even,
+			func() { f.Store(f.Load(elem.Vector(runLanes), start, 1), to, size) },
+			func() {
+				f.Store(f.Build(elem.Vector(runLanes), func(lane int) llvmir.Value { return f.Load(elem, address(int64(lane)), 1) }), to, size)
+			})
+		next = f.Binary("add", first, i64(runLanes))
+		return next, f.Compare("icmp ne", next, i64(int64(f.lanes)))
 	})
 	return f.Load(t, result, 0)
 }

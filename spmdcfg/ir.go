@@ -87,7 +87,8 @@ const (
 	Whole
 	// Streaming (load, store): the data should bypass the cache.
 	Streaming
-	// Coherent (if, loop): the source expects the lanes to agree.
+	// Coherent (if, loop): the source expects the lanes to agree. On an unlikely
+	// gather: the address never rises by more than one element from lane to lane.
 	Coherent
 	// Taken (if): some lane is known to take the first arm. On a foreach: the range is at least one step.
 	Taken

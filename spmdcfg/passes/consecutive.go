@@ -29,6 +29,9 @@ func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
 		gather := newCloner(fn).value(v)
 		if v.Gangs() > 1 {
 			gather.Flags |= spmdcfg.Unlikely
+			if varying[0].Coef == v.Type.Size() {
+				gather.Flags |= spmdcfg.Coherent
+			}
 		}
 		choice := e.If(broken, func() { e.Region.Out = []*spmdcfg.Value{e.Append(gather)} }, func() {
 			form.Terms[slices.Index(form.Terms, varying[0])].Value = first

@@ -23,22 +23,28 @@ const (
 //
 // Four registers of the commonest type hide most latencies; two do for bytes and
 // shorts, where more would leave long remainders. There are fewer if what a loop
-// carries would not stay in registers, since spilling that costs more than waiting.
+// carries, or a row that it loads, would not stay in registers, since spilling that costs more than waiting.
 func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	body, width := loop.Body(), int64(o.module.Width)
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
 	gangs := max(4*min(registerLanes, int64(o.Target.VectorBits/32)), 2*registerLanes) / width
 	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
-	var private int64
-	for _, slot := range collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpSlot }) {
-		private += slot.ObjectSize()
-	}
+	var private, longestRow int64 // in bytes for a gang, and in bits for a lane
+	body.Walk(func(v *spmdcfg.Value) {
+		switch v.Op {
+		case spmdcfg.OpSlot:
+			private += v.ObjectSize()
+		case spmdcfg.OpLoadRow:
+			longestRow = max(longestRow, v.Int*int64(v.Type.Bits()))
+		}
+	})
 	span := int64(maxLanes)
 	if length, ok := spmdcfg.Linearize(loop.Args[1]).Distance(spmdcfg.Linearize(loop.Args[0])); ok {
 		span = min(span, length)
 	}
 	tooMany := func(gangs int64) bool {
 		return gangs*width > span || gangs*int64(sizeOf(body)) > maxWideSize || gangs*private > maxPrivateBytes ||
+			gangs > 2 && gangs*width*longestRow > int64((o.Target.Registers-spareRegisters)*o.Target.VectorBits) ||
 			slices.ContainsFunc(append(inner, loop), func(v *spmdcfg.Value) bool {
 				innermost := v != loop || len(inner) == 0
 				return innermost && gangs > 2 && gangs*int64(o.regionCost(v.Body())) > maxWideCost ||
@@ -59,7 +65,7 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 // gangsToHide is how many gangs keep the machine busy in a divergent loop. More
 // would gain nothing, and each would wait for the slowest lane of them all.
 func (o *optimiser) gangsToHide(loop *spmdcfg.Value) int64 {
-	const margin = 2 // the estimates are rough, and too few gangs cost more than too many
+	const margin = 4 // the estimates are rough, and too few gangs cost more than too many
 	work, waiting := max(o.regionCost(loop.Body()), 1), margin*targets.IssueWidth*o.recurrence(loop)
 	gangs := 1
 	for gangs*work < waiting {
