@@ -16,6 +16,7 @@ const (
 	loopOverhead    = 30       // what each such loop counts for besides its body
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
 	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
+	maxStreamed     = 48       // registers that a step loads: with so many, it waits only for the caches
 	maxWideCost     = 1400     // of a loop, times gangs: more would not fit the cache of decoded instructions
 )
 
@@ -29,11 +30,16 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
 	gangs := max(4*min(registerLanes, int64(o.Target.VectorBits/32)), 2*registerLanes) / width
 	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
-	var private, longestRow int64 // in bytes for a gang, and in bits for a lane
+	var private int64              // bytes for a gang
+	var longestRow, streamed int64 // bits for a lane
 	body.Walk(func(v *spmdcfg.Value) {
 		switch v.Op {
 		case spmdcfg.OpSlot:
 			private += v.ObjectSize()
+		case spmdcfg.OpLoad:
+			if v.Args[0].Shape.Affine() {
+				streamed += int64(v.Type.Bits())
+			}
 		case spmdcfg.OpLoadRow:
 			longestRow = max(longestRow, v.Int*int64(v.Type.Bits()))
 		}
@@ -45,6 +51,7 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	tooMany := func(gangs int64) bool {
 		return gangs*width > span || gangs*int64(sizeOf(body)) > maxWideSize || gangs*private > maxPrivateBytes ||
 			gangs > 2 && gangs*width*longestRow > int64((o.Target.Registers-spareRegisters)*o.Target.VectorBits) ||
+			gangs > 2 && len(inner) == 0 && streamed*gangs*width > maxStreamed*int64(o.Target.VectorBits) ||
 			slices.ContainsFunc(append(inner, loop), func(v *spmdcfg.Value) bool {
 				innermost := v != loop || len(inner) == 0
 				return innermost && gangs > 2 && gangs*int64(o.regionCost(v.Body())) > maxWideCost ||
