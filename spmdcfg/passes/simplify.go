@@ -15,7 +15,7 @@ const simplifyRounds = 6
 func (o *optimiser) simplify(fn *spmdcfg.Func) {
 	for range simplifyRounds {
 		s := simplifier{
-			optimiser: o, fn: fn, ranges: spmdcfg.NewRanges(), available: map[valueKey]*spmdcfg.Value{},
+			optimiser: o, fn: fn, ranges: spmdcfg.NewRanges(), available: newAvailable(fn),
 			arriving: arrivals(fn), reached: map[*spmdcfg.Value][]*spmdcfg.Region{},
 		}
 		s.region(fn.Body, startsAllOn(fn))
@@ -43,8 +43,7 @@ type simplifier struct {
 	arriving map[*spmdcfg.Value][]*spmdcfg.Region // as the round began
 	reached  map[*spmdcfg.Value][]*spmdcfg.Region // the exits that remain
 
-	available map[valueKey]*spmdcfg.Value
-	added     []valueKey // to available, in order
+	available *available
 
 	at position
 }
@@ -57,27 +56,8 @@ type position struct {
 	allOn  bool
 }
 
-// valueKey is equal for values that compute the same thing.
-type valueKey struct {
-	op    spmdcfg.Op
-	t     spmdcfg.Type
-	flags spmdcfg.Flags
-	args  [4]*spmdcfg.Value
-	n     int64
-	aux   any
-}
-
-func keyOf(v *spmdcfg.Value) (key valueKey, ok bool) {
-	key = valueKey{op: v.Op, t: v.Type, flags: v.Flags, n: v.Int, aux: v.Aux}
-	copy(key.args[:], v.Args)
-	if v.Op.Is(spmdcfg.Commutative) && key.args[0].ID > key.args[1].ID {
-		key.args[0], key.args[1] = key.args[1], key.args[0]
-	}
-	return key, len(v.Args) < len(key.args)
-}
-
 func (s *simplifier) region(r *spmdcfg.Region, allOn bool) {
-	outer, scope := s.at, len(s.added)
+	outer, endScope := s.at, s.available.scope()
 	s.at.region, s.at.allOn = r, allOn
 	if r.Owner != nil && resetsMask(r.Owner) {
 		s.at.lifted = r.Owner
@@ -92,10 +72,8 @@ func (s *simplifier) region(r *spmdcfg.Region, allOn bool) {
 	if r.Exit != nil {
 		s.reached[r.Exit] = append(s.reached[r.Exit], r)
 	}
-	for _, key := range s.added[scope:] {
-		delete(s.available, key)
-	}
-	s.at, s.added = outer, s.added[:scope]
+	endScope()
+	s.at = outer
 }
 
 // values simplifies a run of values into the current region, and reports whether control reaches its end.
@@ -125,14 +103,14 @@ func (s *simplifier) add(v *spmdcfg.Value) *spmdcfg.Value {
 	}
 	v.Shape = v.InferShape()
 	if key, ok := keyOf(v); ok && (v.Op.Is(spmdcfg.Elementwise) || v.Op.Is(spmdcfg.SeesInactive) && v.Op != spmdcfg.OpCall) {
+		var within *spmdcfg.Value
 		// One that may trap is computed only for the active lanes, and a widened foreach has more lanes.
 		if v.Op.Is(spmdcfg.MayTrap) || !v.Shape.Uniform() && s.at.lifted != nil && s.at.lifted.Int > 1 {
-			key.args[len(key.args)-1] = s.at.lifted
+			within = s.at.lifted
 		}
-		if same := s.available[key]; same != nil {
+		if same := s.available.share(v, key, within); same != v {
 			return same
 		}
-		s.available[key], s.added = v, append(s.added, key)
 	}
 	s.append(v)
 	return v
