@@ -12,17 +12,26 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/tools/cover"
 )
 
-const shortLines, longLines = 5000, 50000
+const (
+	shortLines, longLines = 5000, 50000
+	maxStepRatio          = 12
+)
 
 // BenchmarkScaling grows each program in testdata/scale to two lengths, and
 // compares the least CPU time and peak memory that they take, short of LLVM.
+// It also counts the statements that the compiler runs. Neither the machine's
+// load nor its caches change that, so a count that grows too fast is a failure.
 func BenchmarkScaling(b *testing.B) {
 	paths, err := filepath.Glob("../../testdata/scale/*.ispc")
 	if err != nil || len(paths) == 0 {
 		b.Fatal("no programs: ", err)
 	}
+	counting := filepath.Join(b.TempDir(), "spmdc")
+	succeed(b, exec.Command("go", "build", "-covermode=count", "-coverpkg=spmdc/...,slices,maps", "-o", counting))
 	for _, path := range paths {
 		b.Run(strings.TrimSuffix(filepath.Base(path), ".ispc"), func(b *testing.B) {
 			short, long := grow(b, path, shortLines), grow(b, path, longLines)
@@ -30,6 +39,11 @@ func BenchmarkScaling(b *testing.B) {
 				short.compile(b)
 				long.compile(b)
 			}
+			steps := long.steps(b, counting) / short.steps(b, counting)
+			if steps > maxStepRatio {
+				b.Errorf("ten times the lines take %.1f times the steps", steps)
+			}
+			b.ReportMetric(steps, "step-ratio")
 			b.ReportMetric(0, "ns/op") // hides it
 			b.ReportMetric(short.time.Seconds(), "short-s")
 			b.ReportMetric(float64(short.peakKiB)/1024, "short-MiB")
@@ -73,14 +87,41 @@ func grow(b *testing.B, path string, lines int) *grown {
 	return g
 }
 
+// command takes the program as far as LLVM's input.
+func (g *grown) command(compiler string) *exec.Cmd {
+	return exec.Command(compiler, "--target=avx2-i32x8", "--dump-after=lower", g.path)
+}
+
 func (g *grown) compile(b *testing.B) {
-	var messages strings.Builder
-	command := exec.Command("spmdc", "--target=avx2-i32x8", "--dump-after=lower", g.path)
-	command.Stderr = &messages
-	if err := command.Run(); err != nil {
-		b.Fatalf("%v\n%s", err, &messages)
-	}
-	state := command.ProcessState
+	state := succeed(b, g.command("spmdc"))
 	g.time = min(g.time, state.UserTime()+state.SystemTime())
 	g.peakKiB = min(g.peakKiB, state.SysUsage().(*syscall.Rusage).Maxrss)
+}
+
+// steps counts the statements that a compiler built for coverage runs.
+func (g *grown) steps(b *testing.B, compiler string) (total float64) {
+	dir, command := b.TempDir(), g.command(compiler)
+	command.Env = append(os.Environ(), "GOCOVERDIR="+dir)
+	succeed(b, command)
+	counts := filepath.Join(dir, "counts")
+	succeed(b, exec.Command("go", "tool", "covdata", "textfmt", "-i", dir, "-o", counts))
+	profiles, err := cover.ParseProfiles(counts)
+	if err != nil || len(profiles) == 0 {
+		b.Fatal("no counts: ", err)
+	}
+	for _, profile := range profiles {
+		for _, block := range profile.Blocks {
+			total += float64(block.Count * block.NumStmt)
+		}
+	}
+	return total
+}
+
+func succeed(b *testing.B, command *exec.Cmd) *os.ProcessState {
+	var messages strings.Builder
+	command.Stderr = &messages
+	if err := command.Run(); err != nil {
+		b.Fatalf("%s: %v\n%s", command, err, &messages)
+	}
+	return command.ProcessState
 }
