@@ -137,6 +137,10 @@ func (f *function) storeRows(a access, columns []llvmir.Value) {
 		for i, column := range columns {
 			pieces[i] = f.Slice(column, s.first, s.lanes)
 		}
+		if step == a.count && a.count%2 == 1 && a.count > 1 && a.size == 4 && s.lanes == 8 && f.mask.on == nil && !f.target.MaskRegisters {
+			f.Store(f.weaveOdd(s, pieces), s.addr, s.size)
+			return
+		}
 		n := s.lanes * abs(step)
 		woven := f.Shuffle(f.Concat(pieces), n, func(element int) int {
 			lane, column := s.owner(element)
@@ -150,4 +154,18 @@ func (f *function) storeRows(a access, columns []llvmir.Value) {
 			f.storeWhere(f.Slice(woven, at, s.lanes), f.Offset(s.addr, int64(at)*s.size), f.used(s, at, s.lanes))
 		}
 	})
+}
+
+// weaveOdd weaves rows of an odd length with one permute for each column, and blends. Such a length
+// is prime to the lanes, so each lane of a column goes to a different lane of the registers stored.
+func (f *function) weaveOdd(s span, columns []llvmir.Value) llvmir.Value {
+	turned := make([]llvmir.Value, s.count)
+	for i, column := range columns {
+		from := make([]int, s.lanes)
+		for lane := range from {
+			from[(lane*s.count+i)%s.lanes] = lane
+		}
+		turned[i] = f.fence(f.Shuffle(column, s.lanes, func(lane int) int { return from[lane] }))
+	}
+	return f.Shuffle(f.Concat(turned), s.length, func(element int) int { return element%s.count*s.lanes + element%s.lanes })
 }

@@ -116,7 +116,7 @@ const (
 	// OneGang (in a foreach that runs several gangs): the value has only one
 	// gang's lanes. Where all are expected, it stands for each gang alike.
 	OneGang
-	// Advisory (all, pick): it only chooses between ways to the same result, so it may look at any number of gangs.
+	// Advisory (any, all, extract, pick): it only chooses between ways to the same result, so it may look at any number of gangs.
 	Advisory
 )
 

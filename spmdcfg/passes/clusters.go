@@ -108,37 +108,14 @@ type substitution func(*spmdcfg.Value) *spmdcfg.Value
 
 // guardClusters puts each cluster that choose has a shortcut for behind a run-time test.
 func (o *optimiser) guardClusters(fn *spmdcfg.Func, choose func(*cluster) shortcut) {
-	var regions []*spmdcfg.Region
-	fn.Body.WalkRegions(func(r *spmdcfg.Region) { regions = append(regions, r) })
-	type choice struct {
-		*cluster
-		shortcut
-	}
-	chosen := map[*spmdcfg.Value]choice{}
-	for _, r := range regions {
+	o.rebuildStretches(fn, func(r *spmdcfg.Region) (found []stretch) {
 		for _, c := range findClusters(r) {
 			if s := choose(c); s != nil {
-				chosen[c.span[0]] = choice{c, s}
+				found = append(found, stretch{c.span, func(e *editor) { c.guard(e, s) }})
 			}
 		}
-	}
-	if len(chosen) == 0 {
-		return
-	}
-	for _, r := range regions {
-		e, values := &editor{spmdcfg.Cursor{Func: fn, Region: r}}, r.Values
-		r.Values = nil
-		for len(values) > 0 {
-			if c, ok := chosen[values[0]]; ok {
-				c.guard(e, c.shortcut)
-				values = values[len(c.span):]
-			} else {
-				r.Values, values = append(r.Values, values[0]), values[1:]
-			}
-		}
-	}
-	fn.ApplyReplacements()
-	o.run("dead", fn) // or the copies would be merged with the index arithmetic left outside
+		return found
+	})
 }
 
 // guard adds the cluster's span again, with the gathers in the two arms of a test.
@@ -149,17 +126,12 @@ func (c *cluster) guard(e *editor, s shortcut) {
 			e.Append(v)
 		}
 	}
-	e.Pos = c.span[0].Pos
 	cond, instead := s(e)
-	holds := e.op(spmdcfg.OpAll, spmdcfg.Bool, cond)
-	holds.Flags |= spmdcfg.Advisory
-	choice := e.If(holds, func() { c.copyIndexing(e, instead) }, func() { c.copyIndexing(e, nil) })
+	choice := e.If(e.advisory(spmdcfg.OpAll, spmdcfg.Bool, cond), func() { c.copyIndexing(e, instead) }, func() { c.copyIndexing(e, nil) })
 	for _, v := range c.span {
 		switch {
 		case slices.Contains(c.gathers, v):
-			result := e.Func.AddResult(choice, v.Type)
-			result.Shape, result.Parent = v.Shape, c.region
-			v.ReplaceWith(result)
+			e.replaceByResult(v, choice)
 		case !early[v]:
 			e.Append(v)
 		}

@@ -39,3 +39,19 @@ func (o *optimiser) regionCost(r *spmdcfg.Region) int {
 	r.Walk(func(v *spmdcfg.Value) { total += o.cost(v) })
 	return total
 }
+
+// varyingCost is the part of a region's cost that each further gang adds, but for rarely taken arms.
+func (o *optimiser) varyingCost(r *spmdcfg.Region) int {
+	total := 0
+	for _, v := range r.Values {
+		if v.Shape.Varying {
+			total += o.cost(v)
+		}
+		for i, inner := range v.Regions {
+			if i > 0 || !v.Has(spmdcfg.Unlikely) {
+				total += o.varyingCost(inner)
+			}
+		}
+	}
+	return total
+}

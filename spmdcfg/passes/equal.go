@@ -27,8 +27,7 @@ func (o *optimiser) testEqual(fn *spmdcfg.Func) {
 		return func(e *editor) (*spmdcfg.Value, substitution) {
 			same, picked := e.Const(spmdcfg.Bool, 1), map[*spmdcfg.Value]*spmdcfg.Value{}
 			for _, cell := range c.inputs {
-				picked[cell] = e.op(spmdcfg.OpPick, cell.Type, cell)
-				picked[cell].Flags |= spmdcfg.Advisory
+				picked[cell] = e.advisory(spmdcfg.OpPick, cell.Type, cell)
 				same = e.binary(spmdcfg.OpAnd, same, e.binary(spmdcfg.OpEq, cell, picked[cell]))
 			}
 			return same, func(v *spmdcfg.Value) *spmdcfg.Value { return picked[v] }

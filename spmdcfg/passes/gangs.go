@@ -29,7 +29,7 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 	body, width := loop.Body(), int64(o.module.Width)
 	registerLanes := int64(o.Target.VectorBits / commonestBits(body))
 	gangs := max(4*min(registerLanes, int64(o.Target.VectorBits/32)), 2*registerLanes) / width
-	inner := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
+	inner := innermostLoops(body)
 	var private int64              // bytes for a gang
 	var longestRow, streamed int64 // bits for a lane
 	body.Walk(func(v *spmdcfg.Value) {
@@ -79,6 +79,20 @@ func (o *optimiser) gangsToHide(loop *spmdcfg.Value) int64 {
 		gangs *= 2
 	}
 	return int64(gangs)
+}
+
+// mostlyWaits reports whether a small foreach spends its time in uniform loops that
+// need no mask, and whose latency leaves room for the work of most of the gangs.
+func (o *optimiser) mostlyWaits(loop *spmdcfg.Value, gangs int64) bool {
+	inner := innermostLoops(loop.Body())
+	return len(inner) > 0 && !isLarger(loop.Body(), 3*smallBody) && !slices.ContainsFunc(inner, func(v *spmdcfg.Value) bool {
+		return v.Divergent || len(v.Params) > o.Target.Registers || v.Body().Any(needsMask) ||
+			int(gangs)*o.varyingCost(v.Body()) > 2*targets.IssueWidth*o.recurrence(v)
+	})
+}
+
+func innermostLoops(r *spmdcfg.Region) []*spmdcfg.Value {
+	return collect(r, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpLoop && !v.Body().Any(repeats) })
 }
 
 // commonestBits is the width of the type that takes up the most registers in a region's varying arithmetic.

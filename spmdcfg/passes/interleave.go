@@ -37,7 +37,7 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 		} else if plan.gangs = o.chooseGangs(v); plan.gangs > 1 {
 			o.remarkf(fn, v, "runs %d gangs side by side", plan.gangs)
 			plans[v], budget = plan, budget-sizeOf(v.Body())-loopOverhead
-			if !v.Has(spmdcfg.Full) {
+			if plan.waits = o.mostlyWaits(v, plan.gangs); !v.Has(spmdcfg.Full) && !plan.waits {
 				plan.arrays, plan.overlaps = plan.canRepeat()
 			}
 		}
@@ -59,6 +59,7 @@ type interleaving struct {
 	gangs      int64
 	reductions []spmdcfg.Op            // for each carried parameter; OpInvalid if it is serial
 	serial     map[*spmdcfg.Value]bool // the values that run gang after gang
+	waits      bool                    // a step of several gangs takes little longer than a step of one
 	overlaps   bool                    // iterations may run twice, if arrays are different
 	arrays     [][2]*spmdcfg.Value
 }
@@ -94,12 +95,16 @@ func (plan *interleaving) classifyCarried(users flow, arriving map[*spmdcfg.Valu
 func (plan *interleaving) apply(e *editor) {
 	loop, width := plan.loop, int64(plan.module.Width)
 	lanes := plan.gangs * width
-	// With an inner loop, each narrow step would take about as long as a wide one.
-	wideTail := loop.Body().Any(repeats) && len(plan.serial) == 0 && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody
+	// The least for which a masked wide step beats narrow ones.
 	least := lanes
-	if wideTail {
+	switch {
+	case len(plan.serial) > 0 || loop.Has(spmdcfg.Full):
+	case plan.waits:
+		least = width + 1
+	case loop.Body().Any(repeats) && plan.gangs > 2 && sizeOf(loop.Body()) <= smallBody:
 		least = 2*width + 1
 	}
+	wideTail := least < lanes
 	ifAtLeast(e, loop, least, func(count *spmdcfg.Value) {
 		safe := e.Const(spmdcfg.Bool, 1)
 		for _, pair := range plan.apart {
@@ -118,7 +123,7 @@ func (plan *interleaving) apply(e *editor) {
 			plan.peelWide(e, upTo(e.binary(spmdcfg.OpAnd, safe, e.binary(spmdcfg.OpULe, e.Const(spmdcfg.I32, least), left)), end), spmdcfg.Once)
 		}
 	})
-	if len(plan.apart) == 0 && sizeOf(loop.Body()) > 2*smallBody {
+	if len(plan.apart) == 0 && (sizeOf(loop.Body()) > 2*smallBody || least == width+1) {
 		loop.Flags |= spmdcfg.Ragged
 	}
 }

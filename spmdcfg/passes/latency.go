@@ -20,8 +20,10 @@ func (o *optimiser) recurrence(loop *spmdcfg.Value) (cycles int) {
 				for _, arg := range v.Args {
 					follow(v, arg, o.latency(v))
 				}
-				for _, inner := range v.Regions {
-					visit(inner)
+				for j, inner := range v.Regions {
+					if j > 0 || !v.Has(spmdcfg.Unlikely) {
+						visit(inner)
+					}
 				}
 				if v.Leaky {
 					cycles = max(cycles, after[v])

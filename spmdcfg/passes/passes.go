@@ -77,6 +77,8 @@ func allPasses() map[string]pass {
 		"divide":       {level: 1, function: (*optimiser).lowerDivision},
 		"conversions":  {level: 1, function: (*optimiser).cheapenConversions},
 		"tables":       {level: 1, function: (*optimiser).useTables},
+		"bounds":       {level: 2, function: (*optimiser).joinBounds},
+		"phases":       {level: 1, function: (*optimiser).hoistPhases},
 		"equal":        {level: 2, function: (*optimiser).testEqual},
 		"adjacent":     {level: 2, function: (*optimiser).testAdjacent},
 		"rows":         {level: 1, function: (*optimiser).groupRows},
@@ -101,7 +103,7 @@ func schedule() (simplifying, tuning []string) {
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
-			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }

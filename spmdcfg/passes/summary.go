@@ -37,8 +37,11 @@ func (o *optimiser) effectsOf(v *spmdcfg.Value) summary {
 	if v.Op == spmdcfg.OpCall {
 		return o.callSummary(v)
 	}
+	if v.Has(spmdcfg.Advisory) {
+		return summary{}
+	}
 	s := summary{seesInactive: v.Op.Is(spmdcfg.SeesInactive) || resetsMask(v)}
-	s.seesGang = s.seesInactive || v.Op.Is(spmdcfg.SeesMask) && !v.Has(spmdcfg.Advisory) || v.Op == spmdcfg.OpLane || v.Has(spmdcfg.Lanewise)
+	s.seesGang = s.seesInactive || v.Op.Is(spmdcfg.SeesMask) || v.Op == spmdcfg.OpLane || v.Has(spmdcfg.Lanewise)
 	if isAccess(v) && (v.Args[0].Root().Op == spmdcfg.OpSlot || isConstantData(v.Args[0].Root())) {
 		// A uniform variable that stays in memory counts what the gang does, not the lane.
 		s.seesGang = v.Op.Is(spmdcfg.WritesMemory) && !v.Has(spmdcfg.Lanewise) || v.Has(spmdcfg.Lanewise) && v.Args[0].Root().Op != spmdcfg.OpSlot

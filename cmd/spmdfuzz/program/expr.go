@@ -81,6 +81,7 @@ func (g *generator) opaque(t scalar, r reach) *node {
 		option{"", 1, named(func(*variable) bool { return true })},
 		option{"", when(lanes, 8), func() *node { return g.streamLoad(t) }},
 		option{"index", when(lanes, 1), func() *node { return g.domain.value() }},
+		option{"phase", when(lanes, 1), func() *node { return bitwise(g.domain.value(), "&", literal(int32T, g.Int64N(9))) }},
 		option{"lane", when(lanes && g.gang, 1), func() *node { return laneDomain().value() }},
 		option{"", 1 + when(!lanes, 3), func() *node { return g.tableLoad(t, literal(int32T, g.Int64N(4))) }},
 		option{"", 4, func() *node {

@@ -226,6 +226,7 @@ func (g *generator) lookup(depth int, r reach) *node {
 			return expr(b.element.fields[0], b.span, "($ + $)[$]$", b.Name, length, index, b.element.member(0))
 		}},
 		option{"sample", when(r == varying && g.domain != nil, 2), func() *node { return g.sample(t) }},
+		option{"bordered", when(r == varying && g.domain != nil, 2), func() *node { return g.bordered(t) }},
 		option{"neighbours", 3, func() *node { return g.neighbours(t, g.small(upTo(length-1), min(depth, 1), r)) }},
 	)
 }

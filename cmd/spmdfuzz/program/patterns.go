@@ -64,3 +64,22 @@ func (g *generator) cell() *node {
 		return statement("for (int $ = 0; $ < $; $++) {\n$}", j.name, j.name, end, j.name, listOf(assign(place, g.confine(value, place.span))))
 	})
 }
+
+// bordered adds up a few loads, each of which is made only if it is in bounds.
+func (g *generator) bordered(t scalar) *node {
+	sum := g.constant(t)
+	for range g.between(1, 3) {
+		cond, value := g.loadAhead()
+		switch g.IntN(4) {
+		case 0:
+			cond = compare(cond, "&&", compare(g.small(upTo(9), 0, uniform), "<=", g.domain.value()))
+		case 1:
+			length, index := g.tableLength(), g.opaque(int32T, varying)
+			cond = compare(compare(index, ">=", literal(int32T, 0)), "&&", compare(index, "<", literal(int32T, int64(length))))
+			value = g.tableLoad(t, expr(int32T, upTo(length-1), "$", index))
+		}
+		value, other := g.convert(t, value), g.constant(t)
+		sum = arithmetic(sum, "-", pick(g, conditional(cond, value, other), conditional(expr(boolT, boolT.span(), "(!$)", cond), other, value)))
+	}
+	return sum
+}
