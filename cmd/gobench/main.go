@@ -5,12 +5,14 @@
 //	go run ./cmd/gobench [flags] [kernel...]
 //
 // It fills a module in build/gobench with the program in testdata/race and both
-// compilers' code, and runs that.
+// compilers' code, and runs that. A scalar loop's time can change severalfold
+// with its address, so the program is linked and run in several random layouts.
 package main
 
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -35,16 +37,16 @@ const (
 type options struct {
 	target, flags, time, size string
 	spmdc, ispc               string
-	buildOnly                 bool
+	layouts                   int
 }
 
 func main() {
 	var o options
 	pflag.StringVar(&o.target, "target", "avx2-i32x8", "the target for both compilers")
 	pflag.StringVar(&o.flags, "flags", "", "more flags for spmdc, such as --go-unchecked")
-	pflag.StringVar(&o.time, "time", "100ms", "how long to run each version of each kernel")
+	pflag.StringVar(&o.time, "time", "50ms", "how long to run each version of each kernel in each layout")
 	pflag.StringVar(&o.size, "size", "16384", "elements in a call; a multiple of 256")
-	pflag.BoolVar(&o.buildOnly, "build-only", false, "leave the program in "+moduleDir+"/race, without running it")
+	pflag.IntVar(&o.layouts, "layouts", 12, "how many layouts to average over; with 0, it only builds "+moduleDir+"/race")
 	pflag.Parse()
 	log.SetFlags(0)
 	if err := o.run(pflag.Args()); err != nil {
@@ -65,10 +67,27 @@ func (o *options) run(filters []string) (err error) {
 	if err := o.compileAll(); err != nil {
 		return err
 	}
-	if err := inModule("go", "build", "-trimpath", "-o", "race", "."); err != nil || o.buildOnly {
-		return err
+	if o.layouts <= 0 {
+		return link(0)
 	}
-	return inModule(append([]string{"./race", "-time", o.time, "-size", o.size}, filters...)...)
+	runs := make([]timings, o.layouts)
+	for i := range runs {
+		if err := link(i + 1); err != nil {
+			return err
+		}
+		output, err := inModule(append([]string{"./race", "-time", o.time, "-size", o.size}, filters...)...)
+		if err := cmp.Or(err, json.Unmarshal(output, &runs[i])); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("%s, n = %s, over %d layouts. Times over spmdc's:\n\n", o.target, o.size, o.layouts)
+	return report(runs)
+}
+
+// link builds the program with its functions in the order that a seed gives.
+func link(seed int) error {
+	_, err := inModule("go", "build", "-trimpath", fmt.Sprint("-ldflags=-randlayout=", seed), "-o", "race", ".")
+	return err
 }
 
 func copyFile(name string) error {
@@ -77,11 +96,11 @@ func copyFile(name string) error {
 }
 
 // inModule runs a command with Go at its best for a processor with AVX2.
-func inModule(args ...string) error {
+func inModule(args ...string) ([]byte, error) {
 	command := exec.Command(args[0], args[1:]...)
-	command.Dir, command.Stdout, command.Stderr = moduleDir, os.Stdout, os.Stderr
+	command.Dir, command.Stderr = moduleDir, os.Stderr
 	command.Env = append(os.Environ(), "GOEXPERIMENT=simd", "GOAMD64=v3", "CGO_ENABLED=1", "GOWORK=off")
-	return command.Run()
+	return command.Output()
 }
 
 // compileAll makes a package and an object of each kernel, and the Go file that lists them.

@@ -1,16 +1,16 @@
-// Race checks that every version of each kernel agrees, and times them in turn.
+// Race checks that every version of each kernel agrees, times them in turn,
+// and prints their nanoseconds as JSON.
 package main
 
 import (
+	"encoding/json"
 	"flag"
-	"fmt"
 	"log"
 	"math"
 	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
-	"text/tabwriter"
 	"time"
 	"unsafe"
 
@@ -129,32 +129,16 @@ func main() {
 	if *size <= 0 || *size%256 != 0 {
 		log.Fatal("the size must be a multiple of 256")
 	}
-	fmt.Printf("%s, %s, n = %d. Times over spmdc's:\n\n", runtime.Version(), soft_scale.Variant(), *size)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "kernel\tspmdc, µs\tplain Go\tispc through cgo\tarchsimd\t")
-	w := newWorkload()
-	var logs [2]float64
-	var count float64
+	w, times := newWorkload(), map[string][]float64{}
 	for _, k := range kernels {
-		if flag.NArg() > 0 && !slices.Contains(flag.Args(), k.name) {
-			continue
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), k.name) {
+			times[k.name] = w.measure(k)
 		}
-		times := w.measure(k)
-		fmt.Fprintf(table, "%s\t%.2f\t", k.name, times[0]/1000)
-		for _, t := range times[1:] {
-			fmt.Fprintf(table, "%.2f\t", t/times[0])
-		}
-		if len(times) < 4 {
-			fmt.Fprint(table, "\t")
-		}
-		fmt.Fprintln(table)
-		logs[0], logs[1], count = logs[0]+math.Log(times[1]/times[0]), logs[1]+math.Log(times[2]/times[0]), count+1
 	}
-	fmt.Fprintf(table, "geometric mean\t\t%.2f\t%.2f\t\t\n", math.Exp(logs[0]/count), math.Exp(logs[1]/count))
-	if err := table.Flush(); err != nil {
+	report := map[string]any{"Kernels": times, "Calls": w.measureCalls()}
+	if err := json.NewEncoder(os.Stdout).Encode(report); err != nil {
 		log.Fatal(err)
 	}
-	measureCalls(w)
 }
 
 // measure times spmdc, plain Go, ispc and, if it has a version, archsimd.
@@ -176,9 +160,10 @@ func (w *workload) measure(k kernel) []float64 {
 	return race(runners...)
 }
 
-func measureCalls(w *workload) {
+// measureCalls times a short call through spmdc, ispc's through cgo, a call that detaches, and one through --emit-go=cgo.
+func (w *workload) measureCalls() []float64 {
 	x, out := w.f[:8], w.out[:8]
-	times := race(func(calls int) {
+	return race(func(calls int) {
 		for range calls {
 			soft_scale.SoftScale(out, x, 3, int32(len(x)))
 		}
@@ -191,6 +176,4 @@ func measureCalls(w *workload) {
 			withcgo.SoftScale(out, x, 3, int32(len(x)))
 		}
 	})
-	fmt.Printf("\nA call on 8 elements: %.1f ns; with --emit-go=cgo, %.1f ns; ispc's code through cgo, %.1f ns\n", times[0], times[3], times[1])
-	fmt.Printf("A call that may be long: %.1f ns\n", times[2])
 }
