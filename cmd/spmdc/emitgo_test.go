@@ -185,6 +185,7 @@ func TestGoKeepsInterleaving(t *testing.T) {
 	for _, body := range []string{
 		"foreach (i = 0 ... n) out[i] = sin(x[i]);",
 		"foreach (i = 0 ... n) out[i] = pow(x[i], 2.2f);",
+		"float sum = 0; foreach (i = 0 ... n) { if (i > 0) sum += x[i - 1]; } *out = reduce_add(sum);",
 		"float sum = 0; for (int i = programIndex; i < n; i += programCount) sum += x[i]; *out = reduce_add(sum);",
 	} {
 		dir := t.TempDir()

@@ -118,6 +118,13 @@ export void look_up(uniform int out[], const uniform int table[], const uniform 
         out[i] = table[keys[i] & 63];
 }
 
+export uniform float sum_looked_up(const uniform float table[], const uniform int keys[], uniform int n) {
+    float sum = 0;
+    foreach (i = 0 ... n)
+        sum += table[keys[i] & 63];
+    return reduce_add(sum);
+}
+
 export void scatter(uniform int out[], const uniform int at[], uniform int n) {
     foreach (i = 0 ... n)
         out[at[i]] = i + 1;

@@ -53,6 +53,13 @@ func TestIndicesFromData(t *testing.T) {
 		wantSlice(t, out, 3, 1, 6)
 		wantPanic(t, tooShort("table", 63, 64), func() { kernels.LookUp(out, count[int32](63), []int32{0, -1, 0}, 3) })
 
+		for _, length := range []int{51, 64} {
+			if got := kernels.SumLookedUp(count[float32](length), count[int32](50), 50); got != 51*52/2-1 {
+				t.Errorf("a table of %d gave %v", length, got)
+			}
+		}
+		wantPanic(t, tooShort("table", 50, 51), func() { kernels.SumLookedUp(count[float32](50), count[int32](50), 50) })
+
 		for n := 1; n < 140; n += 3 {
 			for bad, want := range map[int32]string{int32(n + 1): tooShort("out", n+1, n+2), -1: "uses index -1", math.MinInt32: "uses index -2147483648", 1 << 30: "at least 1073741825"} {
 				at := count[int32](n)

@@ -13,17 +13,13 @@ const maxVersioned = 1500
 // versionLoops takes out of a loop the checks that its estimate waives.
 //
 //	loop { check unless fits; ... }  ⇒  if !fits { loop { check; ... } } else { loop { ... } }
-//
-// A loop with a varying result keeps its test, because a sum that passed
-// through an if could no longer be split between gangs.
 func (g *guarder) versionLoops() {
 	g.Analyze()
 	g.Body.WalkRegions(func(r *spmdcfg.Region) {
 		var values []*spmdcfg.Value
 		for _, v := range r.Values {
 			fits := g.estimates[v]
-			varies := slices.ContainsFunc(v.Results, func(result *spmdcfg.Value) bool { return !result.Shape.Uniform() })
-			if fits == nil || varies || size(v.Body()) > maxVersioned {
+			if fits == nil || size(v.Body()) > maxVersioned {
 				values = append(values, v)
 				continue
 			}
