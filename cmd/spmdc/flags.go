@@ -43,7 +43,7 @@ type options struct {
 	opt                       []string
 	dwarfVersion, codeModel   string
 	stackProtector, asmSyntax string
-	darwinVersion             string
+	darwinVersion, addressing string
 	largePIC, dllExport       bool
 	functionSections          bool
 	instrument                bool
@@ -137,6 +137,7 @@ func (o *options) codeFlags(s section) {
 	s.BoolVarP(&o.front.Debug, "debug-info", "g", false, "describe lines and variables to debuggers")
 	s.choice(&o.dwarfVersion, "dwarf-version", "like -g, in this version of DWARF", "2", "3", "4", "5")
 	s.BoolVar(&o.instrument, "instrument", false, "call ISPCInstrument with the active lanes at each branch")
+	s.choice(&o.addressing, "addressing", "with 32, an index made from a NaN is 0, as under ispc", "32", "64")
 	s.BoolVar(&o.largePIC, "PIC", false, "put no limit on the global offset table")
 	s.choice(&o.codeModel, "mcmodel", "the code model", "small", "large")
 	s.toggle(&o.functionSections, "ffunction-sections", "fno-function-sections", "give each function a section")
@@ -177,7 +178,6 @@ func compatibilityFlags(s section) {
 		no-discard-value-names sample-profiling-debug-info time-trace`) {
 		s.Bool(name, false, "")
 	}
-	s.choice(new(string), "addressing", "", "32", "64")
 	s.String("profile-sample-use", "", "")
 	s.Int("time-trace-granularity", 0, "")
 	const gpu = "spmdc compiles for CPUs only"

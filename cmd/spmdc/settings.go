@@ -10,6 +10,7 @@ import (
 	"spmdc/frontend"
 	"spmdc/frontend/source"
 	"spmdc/lower"
+	"spmdc/spmdcfg/passes"
 	"spmdc/targets"
 	"spmdc/targets/dispatch"
 	"spmdc/targets/llvm"
@@ -31,6 +32,9 @@ func (j *job) units() ([]*unit, error) {
 		u := j.newUnit(t)
 		isELF := !t.OS.IsApple() && t.OS != targets.Windows
 		u.maySplit = isELF && u.codegen.Format == llvm.Object && !j.functionSections && !j.dumps("lower")
+		if j.addressing == "32" {
+			u.beforeTuning = passes.FoldStrayIndices
+		}
 		units, list = append(units, u), append(list, t)
 	}
 	if len(list) > 1 && j.spec.CPU != "" {
