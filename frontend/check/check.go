@@ -53,7 +53,8 @@ type checker struct {
 	pending            []*function     // bodies that are needed and not yet checked
 	instances          int
 	globals            map[string]*typed.Var
-	origins            map[*typed.Var]string // why a variable is varying, where it does not say so itself
+	origins            map[*typed.Var]string           // why a variable is varying, where it does not say so itself
+	missing            map[string][]*source.Diagnostic // the reports of each undeclared name
 	needs              []cNeed
 	suggestions        int
 	operandOfAddress   syntax.Expr

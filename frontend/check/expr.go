@@ -172,7 +172,9 @@ func (c *checker) undeclared(name *syntax.Ident) *typed.Expr {
 	case slices.Contains(typed.TaskVariables(), name.Name):
 		c.errorf(name, "'%s' exists only in a task function", name.Name)
 	default:
-		c.suggest(c.errorf(name, "'%s' is not declared", name.Name), name.Name, c.valueNames)
+		d := c.errorf(name, "'%s' is not declared", name.Name)
+		c.suggest(d, name.Name, c.valueNames)
+		put(&c.missing, name.Name, append(c.missing[name.Name], d))
 	}
 	if c.body != nil && c.trial == nil {
 		put(&c.body.scope.values, name.Name, &entity{pos: name.Pos, value: invalid()})

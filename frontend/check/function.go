@@ -65,6 +65,9 @@ func (c *checker) overloadsOf(name *syntax.Ident) *overloads {
 	if set == nil {
 		set = &overloads{pos: name.Pos}
 		put(&file.funcs, name.Name, set)
+		for _, d := range c.missing[name.Name] {
+			d.Notef(name.Pos, "it is declared further on; move it up, or declare it before this use")
+		}
 		if old := file.values[name.Name]; old != nil && !old.isBroken() {
 			c.redeclared(name, old.pos)
 		}

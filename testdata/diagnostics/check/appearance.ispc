@@ -15,3 +15,6 @@ export uniform float sum(uniform float row[], uniform int n) {
     shorten(ray);
     return total;
 }
+
+float early(float x) { return late(x); }
+float late(float x) { return x; }
