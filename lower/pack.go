@@ -127,8 +127,8 @@ func (f *function) storeFirst(x, addr, count llvmir.Value) {
 		return
 	}
 	// LLVM would turn the choice of a separate stack variable into a branch.
-	buffer := f.Alloca(x.Type.Vector(2*lanes), 0)
-	f.Store(x, buffer, 0)
+	buffer := f.Alloca(x.Type.Vector(2*lanes), groupBits/8) // aligning it further would cost the function a frame
+	f.Store(x, buffer, groupBits/8)
 	discard := f.Offset(buffer, sizeOf(x.Type))
 	unpredictable := ", !unpredictable " + f.out.Node("!{}")
 	store := func(n int, part, at llvmir.Value) {

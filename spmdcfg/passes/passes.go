@@ -83,6 +83,7 @@ func allPasses() map[string]pass {
 		"adjacent":     {level: 2, function: (*optimiser).testAdjacent},
 		"rows":         {level: 1, function: (*optimiser).groupRows},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
+		"votes":        {level: 2, function: (*optimiser).relaxVotes},
 		"interleave":   {level: 2, function: (*optimiser).interleave},
 		"tails":        {level: 1, function: (*optimiser).splitTails},
 		"windows":      {level: 1, function: (*optimiser).loadWindows},
@@ -104,7 +105,7 @@ func schedule() (simplifying, tuning []string) {
 			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
 			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
+			"votes", "interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }
 

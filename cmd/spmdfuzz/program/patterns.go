@@ -83,3 +83,23 @@ func (g *generator) bordered(t scalar) *node {
 	}
 	return sum
 }
+
+// savingVote makes an any or all that skips work. Often nothing depends on it, and often something just does.
+func (g *generator) savingVote() *node {
+	t := g.anyType()
+	x := &variable{name: g.name("v"), t: t, span: t.span(), reach: varying}
+	start, j, on := g.expr(t, 1, varying), g.name("j"), g.name("v")
+	g.declare(x)
+	counter := cast(t, expr(int32T, upTo(9), "$", j))
+	return text("$ $ = $;\n$", t, x.name, start, g.nested(func() *node {
+		busy := compare(x.value(), "<", pick(g, g.expr(t, 0, uniform), g.constant(t), g.constant(t), counter))
+		step := assign(x.value(), arithmetic(x.value(), pick(g, "+", "*"), pick(g, g.constant(t), counter)))
+		guarded := pick(g, text("if ($) {\n$}\n", on, step), text("if ($) {\n$}\n", on, step), text("if ($) {\n$}\n", busy, step), step)
+		idle := text(pick(g, "!any($)", "none($)", "all(!$)"), on)
+		return text("bool $ = true;\nfor (uniform int $ = 0; $ < $; $++) {\n$}\n", on, j, j, g.small(upTo(9), 0, uniform), j, pick(g,
+			text("$ = $;\nif ($) break;\n$", on, busy, idle, guarded),
+			text("$ = $ && $;\nif ($) break;\n$", on, on, busy, idle, guarded),
+			text("$$ = $ && $;\nif ($) break;\n", guarded, on, on, busy, idle),
+			text("$ = $;\nif (any($)) {\n$}\n", on, busy, on, guarded)))
+	}))
+}

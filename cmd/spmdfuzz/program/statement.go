@@ -44,6 +44,7 @@ func (g *generator) statement() *node {
 		option{"loop", 4 * nest, g.loop},
 		option{"walk", when(g.domain != nil, 1), g.walk},
 		option{"cell", writes, g.cell},
+		option{"saving vote", when(!g.program.Scalar && g.domain != nil, 1), g.savingVote},
 		option{"switch", nest, g.switchStatement},
 		option{"exit", 4, g.conditionalExit},
 		option{"group", writes, g.storeGroup},
