@@ -181,6 +181,13 @@ export void fill_either(uniform int a[], uniform int b[], uniform bool first, un
     fill((first ? a : b) + 1, n - 1, 7);
 }
 
+struct Pair { int key, value; };
+
+static noinline void set_value(soa<4> Pair *uniform pair, uniform int at) { pair[at].value = 7; }
+
+// A pointer into soa data carries its lane in its top bits.
+export void set_pair(soa<4> Pair pairs[], uniform int first, uniform int at) { set_value(&pairs[first] + 1, at); }
+
 static uniform int squares[4] = {0, 1, 4, 9};
 
 export uniform int private_tables(uniform int local, uniform int global) {

@@ -112,6 +112,11 @@ func TestMovingPointers(t *testing.T) {
 		wantPanic(t, tooShort("to", 3, 4), func() { kernels.Copy(out, x, 4) })
 		wantPanic(t, "to has length 3", func() { kernels.Copy(out, x, -1) })
 
+		pairs := make([]kernels.PairSOA4, 2)
+		kernels.SetPair(pairs, 2, 4)
+		wantSlice(t, pairs[1].Value[:], 0, 0, 0, 7)
+		wantPanic(t, tooShort("pairs", 2, 3), func() { kernels.SetPair(pairs, 2, 5) })
+
 		other := output(t, 20)
 		kernels.FillEither(out, other, true, 3)
 		wantSlice(t, out, 4, 7, 7)

@@ -219,7 +219,11 @@ func (g *guarder) checkOffset(r *run) {
 	if r.count != nil {
 		length = k.binary(spmdcfg.OpMul, r.count, length)
 	}
-	conditions := []*spmdcfg.Value{k.lacksRoom(r.object.size, lo, length)}
+	tested := lo
+	if r.escapes() {
+		tested = k.untagged(lo)
+	}
+	conditions := []*spmdcfg.Value{k.lacksRoom(r.object.size, tested, length)}
 	if r.count != nil {
 		conditions = append(conditions, k.binary(spmdcfg.OpNe, length, k.long(0)))
 	} else if r.escapes() && r.Root != r.object.base {

@@ -52,6 +52,11 @@ const (
 	nullPage = 4096    // no object starts below this address
 )
 
+// untagged is an address or an offset without its top 16 bits, where a pointer into soa data keeps its lane.
+func (k *calculator) untagged(x *spmdcfg.Value) *spmdcfg.Value {
+	return k.binary(spmdcfg.OpAnd, x, k.long(1<<48-1))
+}
+
 // lookUp finds the bounds of a pointer of unknown origin at run time: those of
 // the spans that it points into or just past. A pointer into a span stays in
 // it, because it is checked wherever it goes out of sight. Other memory has no
@@ -59,7 +64,7 @@ const (
 func (g *guarder) lookUp(pointer *spmdcfg.Value, o *object) *object {
 	g.readsSpans = true
 	k := g.after(pointer)
-	address, count := k.widen(pointer), k.Load(spmdcfg.I64, k.Offset(g.Record, CountOffset), 0)
+	address, count := k.untagged(k.widen(pointer)), k.Load(spmdcfg.I64, k.Offset(g.Record, CountOffset), 0)
 	loop := k.Loop(func(loop *spmdcfg.Value) {
 		loop.Args = []*spmdcfg.Value{k.long(0), address, address, k.long(NoSpan)}
 		for range loop.Args {
