@@ -113,7 +113,6 @@ func (j *job) addGoFiles(files []gopkg.File) error {
 	if err != nil {
 		return err
 	}
-	var stale []string
 	for _, name := range existing {
 		data, err := fs.ReadFile(folder, name)
 		if err != nil {
@@ -124,12 +123,7 @@ func (j *job) addGoFiles(files []gopkg.File) error {
 		case replaced && !generated:
 			return fmt.Errorf("will not replace %s, which spmdc did not write", filepath.Join(j.output, name))
 		case generated && !replaced:
-			stale = append(stale, filepath.Join(j.output, name))
-		}
-	}
-	for _, path := range stale {
-		if err := os.Remove(path); err != nil {
-			return fileError("remove", path, err)
+			j.outputs.retire(filepath.Join(j.output, name))
 		}
 	}
 	for _, f := range files {

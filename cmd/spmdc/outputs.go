@@ -15,6 +15,7 @@ import (
 type outputs struct {
 	files  []output
 	inputs []string
+	stale  []string
 
 	writing sync.Mutex // held while temporary files exist
 }
@@ -26,6 +27,9 @@ type output struct {
 
 // add queues a file.
 func (o *outputs) add(path string, data []byte) { o.files = append(o.files, output{path, data}) }
+
+// retire names a file to remove once all the others are written.
+func (o *outputs) retire(path string) { o.stale = append(o.stale, path) }
 
 // protect names files that no output may replace.
 func (o *outputs) protect(paths ...string) { o.inputs = append(o.inputs, paths...) }
@@ -111,6 +115,11 @@ func (o *outputs) replace(files []output) (err error) {
 	for i, file := range files {
 		if err := os.Rename(temporaries[i], destination(file.path)); err != nil {
 			return fileError("write", file.path, err)
+		}
+	}
+	for _, path := range o.stale {
+		if err := os.Remove(path); err != nil {
+			return fileError("remove", path, err)
 		}
 	}
 	return nil
