@@ -50,9 +50,8 @@ func (m *module) declare(fn *spmdcfg.Func) {
 		m.declareC(fn)
 		return
 	}
-	if passesShortVectors(&fn.Sig) {
-		m.declareShortVectorIntrinsic(fn)
-		return
+	if strings.HasPrefix(fn.Name, "llvm.") {
+		return // LLVM declares it to fit each call, and completes its name
 	}
 	m.out.Linef("declare %s%s%s %s(%s) nounwind", visibility(fn.Hidden), conventionKeywords[fn.Sig.Convention],
 		m.paramType(fn.Sig.Result, &fn.Sig), llvmir.Symbol(fn.Name).Text, llvmir.List(m.paramTypes(&fn.Sig)))
@@ -152,7 +151,7 @@ func (f *function) callForGang(t llvmir.Type, v *spmdcfg.Value, args []llvmir.Va
 			extension := ""
 			if arg.Type.Lanes > 0 {
 				arg = f.Slice(arg, first, gang)
-			} else if v.Callee() == nil || convention != "" { // the callee may be C
+			} else if mayReachC(v) {
 				extension = cabi.Extension(v.Signature().Params[i])
 			}
 			own[i] = words(arg.Type.String(), extension, arg.Text)
@@ -169,6 +168,12 @@ func (f *function) callForGang(t llvmir.Type, v *spmdcfg.Value, args []llvmir.Va
 		return llvmir.Value{}
 	}
 	return f.choose(some, llvmir.Even, t, call, func() llvmir.Value { return llvmir.Zero(t) })
+}
+
+// mayReachC reports whether a call may lead to C code, as one through a function pointer can under any convention.
+func mayReachC(call *spmdcfg.Value) bool {
+	callee := call.Callee()
+	return callee == nil || callee.Body == nil && callee.Sig.Convention != spmdcfg.Intrinsic
 }
 
 // callKeyword lets a function that does nothing but pass its arguments on jump to its callee.

@@ -13,14 +13,14 @@ import (
 
 // intrinsic calls one of LLVM's functions, declared to fit the call.
 func (c *checker) intrinsic(at syntax.Node, name string, result *types.Type, args []*typed.Expr) *typed.Expr {
-	sig := &types.Signature{Result: result, ExternC: true} // short vectors go by value
+	sig := &types.Signature{Result: result, ExternC: true, Intrinsic: true}
 	for _, x := range args {
 		if t := x.Type; !t.IsScalar() && (t.Kind != types.Vector || t.IsVarying() || t.Elem.Kind == types.Bool) {
 			return c.fail(x, "an LLVM intrinsic takes numbers, bools, pointers and uniform short vectors of numbers, not '%s'", describe(x))
 		}
 		sig.Params = append(sig.Params, types.Param{Field: types.Field{Type: x.Type}})
 	}
-	f := &function{Func: &typed.Func{Name: name, Pos: at.Span().Pos, Sig: sig, Unmangled: true, Intrinsic: true}}
+	f := &function{Func: &typed.Func{Name: name, Pos: at.Span().Pos, Sig: sig, Unmangled: true}}
 	return node(typed.Call, result, append([]*typed.Expr{c.functionAddress(f, at.Span())}, args...)...)
 }
 

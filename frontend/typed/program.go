@@ -66,7 +66,6 @@ type Func struct {
 	ExternalOnly bool // with Export: other objects see only that
 	Unmangled    bool // its symbol is its name
 	Library      bool
-	Intrinsic    bool // one of LLVM's
 
 	// The rest is set if the function has a definition.
 	Params   []*Var // for a task, TaskVariables follow the declared ones

@@ -137,6 +137,7 @@ type Signature struct {
 
 	Task, Unmasked, ExternC bool
 	RegCall, VectorCall     bool // with ExternC: that convention instead of the platform's
+	Intrinsic               bool // with ExternC: one of LLVM's
 }
 
 // Param is a function's parameter.

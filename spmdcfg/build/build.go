@@ -74,9 +74,6 @@ func (b *builder) function(f *typed.Func) *spmdcfg.Func {
 		return fn
 	}
 	sig := b.signature(f.Sig)
-	if f.Intrinsic {
-		sig.Convention = spmdcfg.Intrinsic
-	}
 	if f.Body == nil {
 		b.funcs[f] = b.external(b.symbol(f), sig)
 		b.funcs[f].SourceName, b.funcs[f].Pos = f.Name, f.Pos
@@ -165,6 +162,8 @@ func (b *builder) nameInternals() {
 func (b *builder) signature(sig *types.Signature) spmdcfg.Signature {
 	s := spmdcfg.Signature{Convention: spmdcfg.Masked}
 	switch {
+	case sig.Intrinsic:
+		s.Convention = spmdcfg.Intrinsic
 	case sig.RegCall:
 		s.Convention = spmdcfg.RegCall
 	case sig.VectorCall:

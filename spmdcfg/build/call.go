@@ -34,7 +34,7 @@ func (f *function) call(x *typed.Expr, result place) operand {
 
 // callSignature is the signature with which a call goes through pointer.
 func (f *function) callSignature(pointer *typed.Expr, sig *types.Signature) *spmdcfg.Signature {
-	if callee := pointer.Func; callee != nil && (callee.Body != nil || callee.Intrinsic) {
+	if callee := pointer.Func; callee != nil && callee.Body != nil {
 		return &f.function(callee).Sig
 	}
 	s := f.signature(sig)
