@@ -27,6 +27,8 @@ type function struct {
 	explicit     bool // an instance that the source specialises
 	instantiated bool // an instance that the source asks for by name
 
+	inlineLater bool // its first declaration is not inline, so other files see it though a later one is
+
 	used     bool
 	firstUse source.Pos
 	user     *function // the instance or library function that first used it
@@ -236,6 +238,7 @@ func (c *checker) mergeFunction(d *syntax.Declarator, old, f *function) {
 		return
 	}
 	old.Sig.Params = f.Sig.Params
+	old.inlineLater = old.inlineLater || old.Inline != spmdcfg.InlineAlways && f.Inline == spmdcfg.InlineAlways
 	old.Doc, old.Inline = cmp.Or(f.Doc, old.Doc), cmp.Or(f.Inline, old.Inline)
 	old.Internal, old.Export = old.Internal || f.Internal, old.Export || f.Export
 	old.Unmangled, old.ExternalOnly = old.Unmangled || f.Unmangled, old.ExternalOnly || f.ExternalOnly
@@ -324,7 +327,8 @@ func (c *checker) finishFunctions() {
 			}
 			continue
 		}
-		private := f.Library || f.Inline == spmdcfg.InlineAlways && !f.hasPlainName() || f.template != nil && !f.explicit && !f.instantiated
+		inline := f.Inline == spmdcfg.InlineAlways && !f.inlineLater && !f.hasPlainName()
+		private := f.Library || inline || f.template != nil && !f.explicit && !f.instantiated
 		if f.Internal = f.Internal || private; !f.Internal {
 			c.program.Funcs = append(c.program.Funcs, f.Func)
 		}

@@ -87,6 +87,9 @@ func (w *writer) declareFunction(t *spmdcfg.DataType, name string, lang language
 
 // passed is the type that the header gives a parameter or result of type t.
 func (w *writer) passed(t *spmdcfg.DataType) *spmdcfg.DataType {
+	if t.Kind == spmdcfg.DataVarying {
+		return t.Elem // C can hold a pointer to such a function, but neither spell nor call it
+	}
 	if t.Kind != spmdcfg.DataArray && t.Kind != spmdcfg.DataPointer && t.Kind != spmdcfg.DataReference {
 		return t
 	}
