@@ -32,21 +32,13 @@ import "spmdc/frontend/source"
 
 // Value is one operation and, unless its Type is Void, the value it computes.
 type Value struct {
-	ID    int // dense within the function
-	Op    Op
-	Type  Type
-	Flags Flags
-	Args  []*Value
-	Int   int64 // see each Op
-	Aux   any   // see each Op
-	Pos   source.Pos
-
+	// What every walk reads comes first, within one cache line.
+	Op      Op
+	Type    Type
+	Flags   Flags
+	Args    []*Value
 	Regions []*Region // of a construct
-	Params  []*Value  // of a loop or foreach: OpParam values
-	Results []*Value  // of a construct: OpResult values
-
-	// Owner is the construct of an OpParam or OpResult; nil for a function's parameter.
-	Owner *Value
+	forward *Value    // see ReplaceWith
 
 	// Set by Analyze.
 	Parent    *Region // nil for constants; a body for its parameters
@@ -55,7 +47,16 @@ type Value struct {
 	Leaky     bool // of a construct: some lanes may leave it for an outer one while others stay
 	Exposed   bool // of a construct: something within may see inactive lanes, or turn them on
 
-	forward *Value // see ReplaceWith
+	Pos source.Pos
+	ID  int   // dense within the function
+	Int int64 // see each Op
+	Aux any   // see each Op
+
+	Params  []*Value // of a loop or foreach: OpParam values
+	Results []*Value // of a construct: OpResult values
+
+	// Owner is the construct of an OpParam or OpResult; nil for a function's parameter.
+	Owner *Value
 }
 
 // Region is a straight run of values and its way out.

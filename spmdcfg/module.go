@@ -54,8 +54,10 @@ type Func struct {
 	Params []*Value // OpParam values, one for each of Sig.Params
 	Body   *Region  // yields the result, if there is one
 
-	numValues int
-	leaves    map[leafKey]*Value
+	numValues   int
+	spareValues []Value
+	spareArgs   []*Value
+	leaves      map[leafKey]*Value
 }
 
 // InlineHint is what the source says about inlining a function.
@@ -121,7 +123,26 @@ func (fn *Func) Define() *Cursor {
 // NewValue makes a value that is in no region yet.
 func (fn *Func) NewValue(op Op, t Type, args ...*Value) *Value {
 	fn.numValues++
-	return &Value{ID: fn.numValues - 1, Op: op, Type: t, Args: args}
+	v := &take(&fn.spareValues, 1, fn.numValues/32)[0]
+	v.ID, v.Op, v.Type = fn.numValues-1, op, t
+	if len(args) > 0 {
+		v.Args = take(&fn.spareArgs, len(args), fn.numValues/32)
+		copy(v.Args, args)
+	}
+	return v
+}
+
+// take cuts n elements from spare, which it first refills with about as many as
+// are wanted if it has too few. Values made in turn then lie side by side, so that a
+// walk over a function too large for the caches reads memory in order.
+func take[T any](spare *[]T, n, wanted int) []T {
+	const most = 2048
+	if len(*spare) < n {
+		*spare = make([]T, max(n, min(wanted, most)))
+	}
+	taken := (*spare)[:n:n]
+	*spare = (*spare)[n:]
+	return taken
 }
 
 // NumValues is above every value's ID, for sizing tables.

@@ -78,10 +78,11 @@ func (s *simplifier) evaluate(v *spmdcfg.Value) *spmdcfg.Value {
 		}
 		operands[i] = arg.Int
 	}
-	if result, ok := spmdcfg.Eval(v.Op, v.Type, v.Args[0].Type, operands[:len(v.Args)]...); ok && v.Op != spmdcfg.OpVary {
-		return s.fn.Const(v.Type, result)
+	result, ok := spmdcfg.Eval(v.Op, v.Type, v.Args[0].Type, operands[:len(v.Args)]...)
+	if !ok || v.Op == spmdcfg.OpVary || v.Op == spmdcfg.OpFConv && math.IsNaN(spmdcfg.FloatValue(v.Type, result)) { // Eval drops a NaN's payload
+		return nil
 	}
-	return nil
+	return s.fn.Const(v.Type, result)
 }
 
 // foldLoad reads constant data.

@@ -101,10 +101,10 @@ func (a *aliases) hoistLoads(e *editor, loop *spmdcfg.Value) (moved int) {
 }
 
 // mayStop reports whether a region may end the program, so that what follows it never runs.
-func (a *aliases) mayStop(r *spmdcfg.Region) bool {
-	return r.Any(func(v *spmdcfg.Value) bool {
-		return v.Op == spmdcfg.OpCheck || v.Op == spmdcfg.OpCall && a.callSummary(v).effect
-	})
+func (o *optimiser) mayStop(r *spmdcfg.Region) bool { return r.Any(o.stops) }
+
+func (o *optimiser) stops(v *spmdcfg.Value) bool {
+	return v.Op == spmdcfg.OpCheck || v.Op == spmdcfg.OpCall && o.callSummary(v).effect
 }
 
 // isUnchanged reports whether a uniform load in a foreach gives the same in every iteration.

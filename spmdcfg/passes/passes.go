@@ -37,6 +37,7 @@ type optimiser struct {
 	Config
 	module      *spmdcfg.Module
 	summaries   map[*spmdcfg.Func]*summary
+	features    map[*spmdcfg.Func]features // of the functions that no pass has touched since they were analysed
 	reciprocals map[quotients]reciprocal
 }
 
@@ -45,6 +46,7 @@ type pass struct {
 	level    int // the lowest that runs it
 	function func(*optimiser, *spmdcfg.Func)
 	module   func(*optimiser)
+	needs    features // it leaves alone a function with none of these, if any are given
 }
 
 func allPasses() map[string]pass {
@@ -60,36 +62,36 @@ func allPasses() map[string]pass {
 		"unroll":       {level: 2, function: (*optimiser).unroll},
 		"inline":       {level: 1, module: (*optimiser).inline},
 		"constants":    {level: 1, module: (*optimiser).findConstants},
-		"untile":       {level: 1, function: (*optimiser).untile},
+		"untile":       {level: 1, function: (*optimiser).untile, needs: hasVotes},
 		"registers":    {level: 2, module: (*optimiser).passInRegisters},
 		"specialise":   {level: 1, module: (*optimiser).specialise},
 		"onelane":      {level: 1, function: (*optimiser).scalariseOneLane},
 		"forward":      {level: 1, function: (*optimiser).forwardLoads},
-		"hoist":        {level: 1, function: (*optimiser).hoistCommon},
-		"predicate":    {level: 1, function: (*optimiser).predicate},
-		"invariant":    {level: 1, function: (*optimiser).hoistInvariant},
-		"selects":      {level: 2, function: (*optimiser).selectElements},
-		"foreach":      {level: 2, function: (*optimiser).findForeach},
-		"cells":        {level: 2, function: (*optimiser).carryCells},
-		"walks":        {level: 2, function: (*optimiser).unrollWalks},
-		"totals":       {level: 2, function: (*optimiser).deferReductions},
-		"exits":        {level: 1, function: (*optimiser).splitExits},
-		"divide":       {level: 1, function: (*optimiser).lowerDivision},
-		"conversions":  {level: 1, function: (*optimiser).cheapenConversions},
-		"tables":       {level: 1, function: (*optimiser).useTables},
-		"bounds":       {level: 2, function: (*optimiser).joinBounds},
-		"phases":       {level: 1, function: (*optimiser).hoistPhases},
-		"equal":        {level: 2, function: (*optimiser).testEqual},
-		"adjacent":     {level: 2, function: (*optimiser).testAdjacent},
-		"rows":         {level: 1, function: (*optimiser).groupRows},
+		"hoist":        {level: 1, function: (*optimiser).hoistCommon, needs: hasIfs},
+		"predicate":    {level: 1, function: (*optimiser).predicate, needs: hasIfs},
+		"invariant":    {level: 1, function: (*optimiser).hoistInvariant, needs: hasLoops | hasForeach},
+		"selects":      {level: 2, function: (*optimiser).selectElements, needs: hasIrregular},
+		"foreach":      {level: 2, function: (*optimiser).findForeach, needs: hasLoops},
+		"cells":        {level: 2, function: (*optimiser).carryCells, needs: hasLoops},
+		"walks":        {level: 2, function: (*optimiser).unrollWalks, needs: hasLoops},
+		"totals":       {level: 2, function: (*optimiser).deferReductions, needs: hasForeach},
+		"exits":        {level: 1, function: (*optimiser).splitExits, needs: hasLoops},
+		"divide":       {level: 1, function: (*optimiser).lowerDivision, needs: hasDivision},
+		"conversions":  {level: 1, function: (*optimiser).cheapenConversions, needs: hasDivision},
+		"tables":       {level: 1, function: (*optimiser).useTables, needs: hasIrregular},
+		"bounds":       {level: 2, function: (*optimiser).joinBounds, needs: hasIfs},
+		"phases":       {level: 1, function: (*optimiser).hoistPhases, needs: hasForeach},
+		"equal":        {level: 2, function: (*optimiser).testEqual, needs: hasIrregular},
+		"adjacent":     {level: 2, function: (*optimiser).testAdjacent, needs: hasIrregular},
+		"rows":         {level: 1, function: (*optimiser).groupRows, needs: hasIrregular},
 		"narrow":       {level: 1, function: (*optimiser).narrowIntegers},
-		"votes":        {level: 2, function: (*optimiser).relaxVotes},
-		"interleave":   {level: 2, function: (*optimiser).interleave},
-		"tails":        {level: 1, function: (*optimiser).splitTails},
-		"windows":      {level: 1, function: (*optimiser).loadWindows},
-		"consecutive":  {level: 2, function: (*optimiser).testConsecutive},
-		"coherent":     {level: 2, function: (*optimiser).versionCoherent},
-		"partialsums":  {level: 2, function: (*optimiser).usePartialSums},
+		"votes":        {level: 2, function: (*optimiser).relaxVotes, needs: hasVotes},
+		"interleave":   {level: 2, function: (*optimiser).interleave, needs: hasForeach},
+		"tails":        {level: 1, function: (*optimiser).splitTails, needs: hasForeach},
+		"windows":      {level: 1, function: (*optimiser).loadWindows, needs: hasIrregular},
+		"consecutive":  {level: 2, function: (*optimiser).testConsecutive, needs: hasIrregular},
+		"coherent":     {level: 2, function: (*optimiser).versionCoherent, needs: hasIfs},
+		"partialsums":  {level: 2, function: (*optimiser).usePartialSums, needs: hasForeach},
 		"fold":         {level: 1, module: (*optimiser).foldIdentical},
 		"entry":        {level: 2, module: (*optimiser).moveToEntry},
 		"private":      {level: 1, module: (*optimiser).findPrivate},
@@ -133,6 +135,7 @@ func Run(m *spmdcfg.Module, cfg Config) error {
 			return err
 		}
 		clear(o.summaries)
+		clear(o.features)
 	}
 	if err := o.runAll(tuning); err != nil {
 		return err
@@ -142,7 +145,7 @@ func Run(m *spmdcfg.Module, cfg Config) error {
 }
 
 func newOptimiser(m *spmdcfg.Module, cfg Config) *optimiser {
-	return &optimiser{Config: cfg, module: m, summaries: map[*spmdcfg.Func]*summary{}, reciprocals: map[quotients]reciprocal{}}
+	return &optimiser{Config: cfg, module: m, summaries: map[*spmdcfg.Func]*summary{}, reciprocals: map[quotients]reciprocal{}, features: map[*spmdcfg.Func]features{}}
 }
 
 func (o *optimiser) runAll(names []string) error {
@@ -172,14 +175,14 @@ func (o *optimiser) run(name string, only ...*spmdcfg.Func) bool {
 	defer o.Remarks.from(name)()
 	if p.module != nil {
 		p.module(o)
+		clear(o.features)
 		return true
 	}
 	if only == nil {
 		only = o.defined()
 	}
 	for _, fn := range only {
-		fn.Analyze()
-		p.function(o, fn)
+		o.apply(p, fn)
 	}
 	return true
 }

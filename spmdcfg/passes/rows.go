@@ -86,7 +86,7 @@ func (a *aliases) findRows(r *spmdcfg.Region) (rows []*row) {
 		})
 	}
 	for order, v := range r.Values {
-		if mayLeave(v) || slices.ContainsFunc(v.Regions, a.mayStop) || v.Op == spmdcfg.OpCall && a.callSummary(v).effect || len(groups) > maxCompared {
+		if mayLeave(v) || slices.ContainsFunc(v.Regions, a.mayStop) || a.stops(v) || len(groups) > maxCompared {
 			closeIf(func(*open) bool { return true })
 		}
 		touched := collect(&spmdcfg.Region{Values: []*spmdcfg.Value{v}}, func(v *spmdcfg.Value) bool { return a.readsMemory(v) || a.writesMemory(v) })

@@ -25,7 +25,7 @@ func (o *optimiser) unrollWalks(fn *spmdcfg.Func) {
 		if v.Op != spmdcfg.OpLoop || isLarger(v.Body(), maxWalkSize) || v.Body().Any(repeats) {
 			return v
 		}
-		if c := matchCounted(v, arriving[v]); c != nil && c.walks() && (!v.Divergent || canRegroup(v)) {
+		if c := matchCounted(v, arriving[v]); c != nil && c.walks() && !o.mayStop(v.Body()) && (!v.Divergent || canRegroup(v)) {
 			o.remarkf(fn, v, "each lane walks along its own row, so %d steps are loaded at once", walkUnroll)
 			c.unrollBefore(e)
 		}

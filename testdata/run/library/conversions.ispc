@@ -18,6 +18,7 @@ static void halves() {
     }
     uniform float infinity = half_to_float(HIDDEN(uint16, 0x7c00)), nan = half_to_float(HIDDEN(uint16, 0x7e01));
     EXPECT(isinf(infinity) && isnan(nan) && float_to_half(infinity) == 0x7c00 && float_to_half(nan) == 0x7e01);
+    EXPECT(float_to_half(half_to_float((uniform uint16)0x7e01)) == 0x7e01); // a constant keeps its payload too
     EXPECT(float_to_half(HIDDEN(float, 1e30)) == 0x7c00 && float_to_half(HIDDEN(float, 1e-30)) == 0);
 }
 
