@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	version         = "0.1.0"
+	version         = "0.2.0"
 	languageVersion = "1.31.0"
 )
 

@@ -103,3 +103,21 @@ func (g *generator) savingVote() *node {
 			text("$ = $;\nif (any($)) {\n$}\n", on, busy, on, guarded)))
 	}))
 }
+
+// rereadingArms makes an if whose arms both update one element in memory, which some lanes of an arm may have just changed.
+func (g *generator) rereadingArms() *node {
+	t := g.anyType()
+	place := g.streamElement(g.stream(t, true), t)
+	coin := func() *node {
+		return compare(bitwise(g.convert(int32T, g.streamLoad(int32T)), "&", literal(int32T, 1)), "==", literal(int32T, 0))
+	}
+	arm := func() *node {
+		arm := listOf()
+		if g.chance(50) {
+			arm.add(statement("if ($) {\n$}", coin(), listOf(assign(place, g.confine(g.constant(place.t), place.span)))))
+		}
+		arm.add(assign(place, g.confine(arithmetic(place, pick(g, "+", "-", "*"), g.constant(place.t)), place.span)))
+		return arm
+	}
+	return statement("if ($) {\n$} else {\n$}", coin(), arm(), arm())
+}

@@ -40,6 +40,7 @@ func (g *generator) statement() *node {
 		option{"", when(len(g.accumulators) > 0, 4), g.accumulate},
 		option{"", 4 * nest, g.ifStatement},
 		option{"twin arms", 2 * nest, g.twinArms},
+		option{"rereading arms", writes, g.rereadingArms},
 		option{"guard", 1, g.guarded},
 		option{"loop", 4 * nest, g.loop},
 		option{"walk", when(g.domain != nil, 1), g.walk},
