@@ -104,6 +104,10 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		return f.native(v, args)
 	case spmdcfg.OpPartialSum:
 		return f.partialSum(args)
+	case spmdcfg.OpTrunc:
+		if op := v.Args[0].Op; v.Type != spmdcfg.Bool && (op < spmdcfg.OpSMin || op > spmdcfg.OpUMax) { // LLVM narrows and saturates in one
+			return f.field(args[0], elem, 0)
+		}
 	case spmdcfg.OpBitcast:
 		return f.Bitcast(args[0], args[0].Type.Of(elem))
 	case spmdcfg.OpFConv:
@@ -193,5 +197,5 @@ func (f *function) narrowFromFloat(x llvmir.Value, t spmdcfg.Type, signed bool) 
 		}
 		x = f.Overloaded("llvm.smin", f.Overloaded("llvm.smax", x, llvmir.Const(x.Type, limits.Min)), llvmir.Const(x.Type, limits.Max))
 	}
-	return f.Cast("trunc", x, scalarTypes[t])
+	return f.field(x, scalarTypes[t], 0)
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"spmdc/lower/llvmir"
 	"spmdc/spmdcfg"
 )
@@ -64,6 +66,9 @@ func (f *function) run(r *spmdcfg.Region, skip *llvmir.Block) bool {
 		f.value(v)
 		if f.Block == nil {
 			return false
+		}
+		if old := f.keeping[v]; old != nil {
+			f.values[v.ID].vector = f.blend(f.vector(v), f.vector(old))
 		}
 		if v.Leaky && skip != nil && !f.canDeferTest(r.Values[i+1:]) {
 			f.requireLane(skip, llvmir.Even)
@@ -229,6 +234,28 @@ func (f *function) freezeResults(loop *spmdcfg.Value, fr *frame, params []*varia
 	}
 }
 
+// freezeEarly has a frozen parameter's next value blended where it is computed, if no lane
+// leaves after that. With no other use of the unblended value, one masked instruction does both.
+func (f *function) freezeEarly(body *spmdcfg.Region, params []*variable) []bool {
+	early := make([]bool, len(params))
+	seesInactive := func(v *spmdcfg.Value) bool {
+		return v.Op.Is(spmdcfg.SeesInactive) || v.Op == spmdcfg.OpUnmasked || v.Op == spmdcfg.OpForeach
+	}
+	if !f.target.MaskRegisters || body.Exit != nil || body.Any(seesInactive) {
+		return early
+	}
+	for _, v := range slices.Backward(body.Values) {
+		if v.Leaky {
+			break
+		}
+		i := slices.Index(body.Out, v)
+		if i >= 0 && params[i].frozen && v.Shape.Varying && v.Op.Is(spmdcfg.Elementwise) && v.Type != spmdcfg.Bool && v.Type != spmdcfg.Ptr {
+			early[i], f.keeping[v] = true, body.Owner.Params[i]
+		}
+	}
+	return early
+}
+
 // loop lowers a loop. What it carries needs no blend: lanes that have left
 // took their results with them, and may go on computing nonsense.
 func (f *function) loop(v *spmdcfg.Value, fr *frame) {
@@ -249,6 +276,7 @@ func (f *function) loop(v *spmdcfg.Value, fr *frame) {
 		f.values[p.ID] = f.get(params[i])
 	}
 	body := v.Body()
+	early := f.freezeEarly(body, params)
 	if !f.run(body, fr.end) {
 		return
 	}
@@ -258,7 +286,7 @@ func (f *function) loop(v *spmdcfg.Value, fr *frame) {
 	}
 	f.requireLane(fr.end, llvmir.Even)
 	for i, out := range body.Out {
-		if params[i].frozen {
+		if params[i].frozen && !early[i] {
 			f.assign(params[i], out, f.mask.on)
 		} else {
 			f.assign(params[i], out, nil)

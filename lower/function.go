@@ -9,9 +9,10 @@ import (
 type function struct {
 	*module
 	*llvmir.Builder
-	fn     *spmdcfg.Func
-	values []lowered // by ID
-	frames map[*spmdcfg.Value]*frame
+	fn      *spmdcfg.Func
+	values  []lowered // by ID
+	frames  map[*spmdcfg.Value]*frame
+	keeping map[*spmdcfg.Value]*spmdcfg.Value // what a value's inactive lanes must hold; see freezeEarly
 
 	lanes     int // in each vector: the gang's, or a multiple inside a widened foreach
 	maskBits  int // in each lane of a predicate's wide form
@@ -33,7 +34,7 @@ func (m *module) define(fn *spmdcfg.Func) {
 	fn.Analyze()
 	f := &function{
 		module: m, Builder: llvmir.NewBuilder(m.out), fn: fn,
-		values: make([]lowered, fn.NumValues()), frames: map[*spmdcfg.Value]*frame{},
+		values: make([]lowered, fn.NumValues()), frames: map[*spmdcfg.Value]*frame{}, keeping: map[*spmdcfg.Value]*spmdcfg.Value{},
 	}
 	f.setLanes(m.target.Width, fn.Body)
 	scope := m.debug.enter(f)

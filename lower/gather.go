@@ -21,12 +21,11 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 	}
 	masked := f.mask.on != nil && !s.zeroIsSafe
 	if rowBits := a.count * a.elem.ElemBits(); f.target.PrefersGather(rowBits, masked) && (masked || !a.regular()) {
-		words, pointers := llvmir.Int(rowBits).Vector(f.lanes), f.pointers(s)
+		word := llvmir.Int(rowBits)
 		if a.count == 1 {
-			words = t
+			word = a.elem
 		}
-		gathered := f.Intrinsic(words, "llvm.masked.gather"+words.Suffix()+pointers.Type.Suffix(), pointers, i32(1), f.bits(f.active()), llvmir.Zero(words))
-		return f.columnsOf(gathered, a.elem, a.count)
+		return f.columnsOf(f.gatherWords(word, s), a.elem, a.count)
 	}
 	if !masked {
 		if f.mask.on != nil {
@@ -50,16 +49,34 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 	return cells
 }
 
+// gatherWords uses the gather instruction, once for each part of the mask.
+func (f *function) gatherWords(word llvmir.Type, s scattered) llvmir.Value {
+	masks := []llvmir.Value{f.bits(f.active())}
+	if f.inParts() && f.partLanes >= f.registerLanes(llvmir.I32) {
+		masks = f.parts(f.active())
+	}
+	t := word.Vector(f.lanes / len(masks))
+	pieces := f.Split(s.index, t.Lanes)
+	for i, mask := range masks {
+		s.index = pieces[i]
+		pointers := f.pointers(s)
+		pieces[i] = f.Intrinsic(t, "llvm.masked.gather"+t.Suffix()+pointers.Type.Suffix(), pointers, i32(1), mask, llvmir.Zero(t))
+	}
+	return f.Concat(pieces)
+}
+
 // columnsOf takes apart the n elements in each lane of words.
 func (f *function) columnsOf(words llvmir.Value, elem llvmir.Type, n int) []llvmir.Value {
 	if n == 1 {
 		return []llvmir.Value{words}
 	}
-	width := elem.ElemBits()
+	width, extract := elem.ElemBits(), f.field
+	if width < 32 {
+		extract = f.shiftedField // they are mostly widened again, and then a shift is all that it takes
+	}
 	columns := make([]llvmir.Value, n)
 	for i := range columns {
-		column := f.Resize(f.Binary("lshr", words, llvmir.Const(words.Type, int64(i*width))), llvmir.Int(width), false)
-		columns[i] = f.Bitcast(column, elem.Vector(f.lanes))
+		columns[i] = f.Bitcast(extract(words, llvmir.Int(width), i), elem.Vector(f.lanes))
 	}
 	return columns
 }

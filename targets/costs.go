@@ -19,9 +19,9 @@ func (m *Machine) ShufflesStride(step, bits int) bool {
 }
 
 // PrefersGather reports whether the gather instruction beats a load for each
-// lane, for rows of a width. It gains most where lanes must be masked.
+// lane, for rows of a width. Where it is slow, it gains only if lanes must be masked.
 func (m *Machine) PrefersGather(rowBits int, masked bool) bool {
-	return m.Gather && (rowBits == 32 && masked || m.MaskRegisters && (rowBits == 32 || rowBits == 64))
+	return m.Gather && (masked || m.FastGather) && (rowBits == 32 || rowBits == 64 && m.MaskRegisters)
 }
 
 // PrefersScatter reports whether the scatter instruction beats a store for each lane.

@@ -134,7 +134,7 @@ func (t *Target) machine() Machine {
 	m := Machine{
 		Arch: X86_64, VectorBits: 128, Registers: 16,
 		MaskRegisters: t.Has("avx512f"), FMA: t.Has("fma"), Rounding: t.Has("sse4.1"), Half: t.Has("f16c"),
-		MaskedMoves: t.Has("avx"), Gather: t.Has("avx2"), Scatter: t.Has("avx512f"),
+		MaskedMoves: t.Has("avx"), Gather: t.Has("avx2"), FastGather: t.Has("avx512fp16"), Scatter: t.Has("avx512f"),
 		WordPermute: t.Has("avx2"), ByteShuffle: t.Has("ssse3"), BytePermute: t.Has("avx512vbmi"),
 	}
 	if t.Has("avx") {

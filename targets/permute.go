@@ -64,6 +64,16 @@ func (t *Target) BestPermute(bits, entries int) (best Permute, cost int, ok bool
 	return best, cost, ok
 }
 
+// PairPermute finds the instruction that picks elements of a width from two whole registers, if there is one.
+func (t *Target) PairPermute(bits int) (Permute, bool) {
+	for _, p := range permutes(t.Arch) {
+		if p.Bits == bits && p.Bits*p.Lanes == t.VectorBits && p.Entries == 2*p.Lanes && t.Has(p.feature) {
+			return p, true
+		}
+	}
+	return Permute{}, false
+}
+
 // CompressIntrinsic names the instruction that packs a register's selected
 // 32- or 64-bit lanes, or is empty if there is none.
 func (t *Target) CompressIntrinsic() string {

@@ -46,6 +46,7 @@ type Machine struct {
 	Half          bool // conversions between float16 and float
 	MaskedMoves   bool // masked loads and stores of 32- and 64-bit elements
 	Gather        bool
+	FastGather    bool // it is neither microcoded, as on AMD's processors, nor slowed by Intel's fix for Downfall
 	Scatter       bool
 	WordPermute   bool // permutes 32-bit lanes of a register by run-time indices
 	ByteShuffle   bool // looks up run-time byte indices in a 16-byte table

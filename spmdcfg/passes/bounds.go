@@ -18,7 +18,7 @@ const (
 //
 //	x = if a { load p } else { 0 }; y = if b { load q } else { 0 }   ⇒   x, y = if any(!a || !b) { as before } else { load p; load q }
 func (o *optimiser) joinBounds(fn *spmdcfg.Func) {
-	o.rebuildStretches(fn, func(r *spmdcfg.Region) (found []stretch) {
+	changed := o.rebuildStretches(fn, func(r *spmdcfg.Region) (found []stretch) {
 		for rest := r.Values; len(rest) > 0; {
 			b := findBounds(rest)
 			if b.pays() {
@@ -29,6 +29,9 @@ func (o *optimiser) joinBounds(fn *spmdcfg.Func) {
 		}
 		return found
 	})
+	if changed {
+		o.run("simplify", fn) // the loads' addresses can now share their arithmetic, which shows them to be neighbours
+	}
 }
 
 // bounds is a run of values that only compute and load, from one test of bounds to another.
@@ -137,7 +140,7 @@ func (b bounds) rebuild(e *editor) {
 		}
 		e.Region.Out = mapped(outputs, c.copyOf)
 	}
-	choice := e.If(e.binary(spmdcfg.OpOr, f.scalar, e.advisory(spmdcfg.OpAny, spmdcfg.Bool, f.lanes)), func() { arm(false) }, func() { arm(true) })
+	choice := e.If(f.happens(), func() { arm(false) }, func() { arm(true) })
 	choice.Flags |= spmdcfg.Unlikely
 	for _, v := range outputs {
 		e.replaceByResult(v, choice)
@@ -151,48 +154,5 @@ func copyCondition(e *editor, c *cloner, cond *spmdcfg.Value) {
 			copyCondition(e, c, arg)
 		}
 		e.Append(c.value(cond))
-	}
-}
-
-// failure collects the ways in which some lane may be out of bounds.
-type failure struct {
-	*editor
-	scalar, lanes *spmdcfg.Value
-}
-
-// include adds that cond may not be as wanted.
-func (f *failure) include(cond *spmdcfg.Value, wanted bool) {
-	fails := func(cond *spmdcfg.Value) *spmdcfg.Value {
-		if wanted {
-			return f.immediate(spmdcfg.OpXor, cond, 1)
-		}
-		return cond
-	}
-	inverse, isNegated := negated(cond)
-	at := slices.IndexFunc(cond.Args, func(arg *spmdcfg.Value) bool { return arg.Shape.Affine() && arg.Type == spmdcfg.I32 })
-	switch {
-	case cond.Shape.Uniform():
-		f.scalar = f.binary(spmdcfg.OpOr, f.scalar, fails(cond))
-	case isNegated:
-		f.include(inverse, !wanted)
-	case cond.Op == spmdcfg.OpAnd && wanted, cond.Op == spmdcfg.OpOr && !wanted:
-		f.include(cond.Args[0], wanted)
-		f.include(cond.Args[1], wanted)
-	case at >= 0 && cond.Args[at].Shape.Stride > 0 && cond.Args[at].Shape.Stride <= maxRowBytes:
-		// Unless the lanes wrap round, the first and the last speak for all.
-		args, lane := slices.Clone(cond.Args), func(n int64) *spmdcfg.Value {
-			return f.advisory(spmdcfg.OpExtract, spmdcfg.I32, cond.Args[at], f.Const(spmdcfg.I32, n))
-		}
-		below := spmdcfg.OpSLt
-		if cond.Op >= spmdcfg.OpULt {
-			below = spmdcfg.OpULt
-		}
-		if args[at] = lane(0); (at == 0) == wanted {
-			args[at] = lane(-1)
-		}
-		f.scalar = f.binary(spmdcfg.OpOr, f.scalar, f.binary(below, lane(-1), lane(0)))
-		f.scalar = f.binary(spmdcfg.OpOr, f.scalar, fails(f.op(cond.Op, spmdcfg.Bool, args...)))
-	default:
-		f.lanes = f.binary(spmdcfg.OpOr, f.lanes, fails(cond))
 	}
 }

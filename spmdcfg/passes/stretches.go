@@ -8,8 +8,8 @@ type stretch struct {
 	rebuild func(e *editor)
 }
 
-// rebuildStretches replaces the stretches that find gives, in order, for each region.
-func (o *optimiser) rebuildStretches(fn *spmdcfg.Func, find func(*spmdcfg.Region) []stretch) {
+// rebuildStretches replaces the stretches that find gives, in order, for each region. It reports whether there were any.
+func (o *optimiser) rebuildStretches(fn *spmdcfg.Func, find func(*spmdcfg.Region) []stretch) bool {
 	var regions []*spmdcfg.Region
 	found := map[*spmdcfg.Region][]stretch{}
 	fn.Body.WalkRegions(func(r *spmdcfg.Region) {
@@ -18,7 +18,7 @@ func (o *optimiser) rebuildStretches(fn *spmdcfg.Func, find func(*spmdcfg.Region
 		}
 	})
 	if len(regions) == 0 {
-		return
+		return false
 	}
 	for _, r := range regions {
 		e, values := &editor{spmdcfg.Cursor{Func: fn, Region: r}}, r.Values
@@ -34,6 +34,7 @@ func (o *optimiser) rebuildStretches(fn *spmdcfg.Func, find func(*spmdcfg.Region
 	}
 	fn.ApplyReplacements()
 	o.run("dead", fn) // or copies would be merged with the arithmetic that they leave unused
+	return true
 }
 
 // advisory adds an operation across lanes that only chooses between ways to the same result.

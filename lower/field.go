@@ -1,0 +1,33 @@
+package lower
+
+import (
+	"slices"
+
+	"spmdc/lower/llvmir"
+)
+
+// shiftedField is the nth element of a narrower type within each integer in x, counting from the low end.
+func (f *function) shiftedField(x llvmir.Value, elem llvmir.Type, n int) llvmir.Value {
+	if n > 0 {
+		x = f.Binary("lshr", x, llvmir.Const(x.Type, int64(n*elem.ElemBits())))
+	}
+	return f.Resize(x, elem, false)
+}
+
+// field is shiftedField, by one permute for each pair of registers where the target
+// has that. LLVM would narrow each register by itself and then join them.
+func (f *function) field(x llvmir.Value, elem llvmir.Type, n int) llvmir.Value {
+	parts := x.Type.ElemBits() / elem.ElemBits()
+	p, ok := f.target.PairPermute(elem.ElemBits())
+	if !ok || x.Type.Lanes*parts < 2*p.Lanes {
+		return f.shiftedField(x, elem, n)
+	}
+	t := elem.Vector(p.Lanes)
+	registers := f.Split(f.Bitcast(x, elem.Vector(x.Type.Lanes*parts)), p.Lanes)
+	picks := llvmir.Series(t, func(lane int) int64 { return int64((lane*parts + n) % p.Entries) })
+	var pieces []llvmir.Value
+	for pair := range slices.Chunk(registers, 2) {
+		pieces = append(pieces, f.Slice(f.Intrinsic(t, p.Intrinsic, pair[0], picks, pair[1]), 0, p.Entries/parts))
+	}
+	return f.Concat(pieces)
+}
