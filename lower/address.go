@@ -36,9 +36,11 @@ func (f *function) scatteredAddress(a access) scattered {
 	s := scattered{base: f.Offset(f.scalar(form.Root), form.Const)}
 	object := form.Root.ObjectSize()
 	s.zeroIsSafe = form.Const >= 0 && form.Const+int64(a.count)*a.size <= object
+	// Within a variable the whole offset fits in 32 bits, though a part of it may not.
+	whole := a.Has(spmdcfg.Lanewise) && s.zeroIsSafe && object <= math.MaxInt32
 	var terms []term
 	for _, t := range form.Terms {
-		if t.Value.Shape.Uniform() {
+		if t.Value.Shape.Uniform() && !whole {
 			s.base, s.zeroIsSafe = f.Index(s.base, f.index(t.Value), t.Coef), false
 		} else {
 			terms, s.step = append(terms, term{f.vector(t.Value), t.Coef}), f.runTimeStride(t.Value)

@@ -63,6 +63,7 @@ func (f *function) construct(v *spmdcfg.Value) {
 // reports whether control reaches the region's end.
 func (f *function) run(r *spmdcfg.Region, skip *llvmir.Block) bool {
 	for i, v := range r.Values {
+		f.following = r.Values[i+1:]
 		f.value(v)
 		if f.Block == nil {
 			return false

@@ -14,6 +14,8 @@ type function struct {
 	frames  map[*spmdcfg.Value]*frame
 	keeping map[*spmdcfg.Value]*spmdcfg.Value // what a value's inactive lanes must hold; see freezeEarly
 
+	following []*spmdcfg.Value // the rest of the region, after the value being lowered
+
 	lanes     int // in each vector: the gang's, or a multiple inside a widened foreach
 	maskBits  int // in each lane of a predicate's wide form
 	partLanes int // in each part of a predicate

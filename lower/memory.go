@@ -117,7 +117,15 @@ func (f *function) load(v *spmdcfg.Value) llvmir.Value {
 	switch {
 	case v.Shape.Uniform():
 		return f.Load(a.elem, f.scalar(v.Args[0]), a.size)
+	case f.values[v.ID].vector.Valid(): // it was a companion
+		return f.values[v.ID].vector
 	case !a.contiguous():
+		if f.mask.on == nil && !f.target.PrefersGather(a.elem.ElemBits(), false) {
+			if others := f.companions(v); others != nil {
+				f.gatherTogether(append([]*spmdcfg.Value{v}, others...))
+				return f.values[v.ID].vector
+			}
+		}
 		return f.loadRows(a)[0]
 	case f.mask.on == nil || v.Args[0].Shape.Uniform() || v.Has(spmdcfg.Private):
 		return f.Load(t, f.scalar(v.Args[0]), f.alignment(a), f.hints(a)...)

@@ -11,87 +11,78 @@ import (
 //
 //	load a[f(x)]   ⇒   if f(last x) - f(first x) == lanes-1 { load a[f(first x) + lane] } else { load a[f(x)] }
 //
-// f never rises by more than one from lane to lane, so it can only cover that
-// distance by rising at every lane. The pass runs once each loop's lanes are fixed.
+// Where f never rises by more than one from lane to lane, it can only cover that distance by
+// rising at every lane. Any other f, such as a reflection, is tested in every lane instead.
+// The pass runs once each loop's lanes are fixed.
 func (o *optimiser) testConsecutive(fn *spmdcfg.Func) {
+	tested := map[*spmdcfg.Value]*spmdcfg.Value{} // for each row, the if that gives its elements
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpLoad || v.Flags != 0 || !v.Args[0].Shape.Varying || inTail(v) {
+		if v.Op == spmdcfg.OpElement && tested[v.Args[0]] != nil {
+			return tested[v.Args[0]].Results[v.Int]
+		}
+		if v.Op != spmdcfg.OpLoad && v.Op != spmdcfg.OpLoadRow || v.Flags != 0 || !v.Args[0].Shape.Varying || inTail(v) {
 			return v
 		}
 		form := spmdcfg.Linearize(v.Args[0])
 		varying := varyingTerms(form)
-		if !form.Root.Shape.Uniform() || len(varying) != 1 || !risesByOne(varying[0].Value) || varying[0].Value.Type != spmdcfg.I32 {
+		if !form.Root.Shape.Uniform() || len(varying) != 1 || varying[0].Value.Type != spmdcfg.I32 || !usuallyRises(varying[0].Value, risingDepth) {
 			return v
 		}
-		index, last := varying[0].Value, o.lanesAt(v)-1
-		first := inLane(e, index, 0)
-		broken := e.immediate(spmdcfg.OpNe, e.binary(spmdcfg.OpSub, inLane(e, index, last), first), last)
-		gather := newCloner(fn).value(v)
-		if v.Gangs() > 1 {
+		rising, gather := varying[0], newCloner(fn).value(v)
+		if v.Op == spmdcfg.OpLoadRow && !o.Target.ShufflesStride(int(rising.Coef/v.Type.Size()), v.Type.Bits()) {
+			return v
+		}
+		if v.Op == spmdcfg.OpLoad && v.Gangs() > 1 && risesByOne(rising.Value) {
 			gather.Flags |= spmdcfg.Unlikely
-			if varying[0].Coef == v.Type.Size() {
+			if rising.Coef == v.Type.Size() {
 				gather.Flags |= spmdcfg.Coherent
 			}
 		}
-		choice := e.If(broken, func() { e.Region.Out = []*spmdcfg.Value{e.Append(gather)} }, func() {
-			form.Terms[slices.Index(form.Terms, varying[0])].Value = first
-			addr := e.ptrAdd(e.address(form), e.op(spmdcfg.OpLane, spmdcfg.I32), varying[0].Coef)
-			e.Region.Out = []*spmdcfg.Value{e.op(spmdcfg.OpLoad, v.Type, addr)}
+		first, broken := testLanes(e, rising.Value, o.lanesAt(v))
+		form.Terms[slices.Index(form.Terms, rising)].Value = first
+		choice := e.If(broken, func() { yieldLoaded(e, e.Append(gather)) }, func() {
+			load := e.op(v.Op, v.Type, e.ptrAdd(e.address(form), e.op(spmdcfg.OpLane, spmdcfg.I32), rising.Coef))
+			load.Int = v.Int
+			yieldLoaded(e, load)
 		})
 		choice.Flags |= spmdcfg.Unlikely
 		o.remarkf(fn, v, "the index is tested at run time, and gathered only where it is not consecutive")
-		result := fn.AddResult(choice, v.Type)
-		result.Shape = v.Shape
-		return result
+		for range choice.Regions[0].Out {
+			fn.AddResult(choice, v.Type).Shape = v.Shape
+		}
+		if v.Op == spmdcfg.OpLoadRow {
+			tested[v] = choice
+			return nil
+		}
+		return choice.Results[0]
 	})
+}
+
+// yieldLoaded ends the current region with a load, or with each element of a row.
+func yieldLoaded(e *editor, load *spmdcfg.Value) {
+	if load.Op == spmdcfg.OpLoad {
+		e.Region.Out = []*spmdcfg.Value{load}
+		return
+	}
+	for i := range load.Int {
+		element := e.op(spmdcfg.OpElement, load.Type, load)
+		element.Int, e.Region.Out = i, append(e.Region.Out, element)
+	}
+}
+
+// testLanes gives an index in lane 0, and adds the test that some other lane does not follow on from that.
+func testLanes(e *editor, index *spmdcfg.Value, lanes int64) (first, broken *spmdcfg.Value) {
+	if risesByOne(index) {
+		first = inLane(e, index, 0)
+		return first, e.immediate(spmdcfg.OpNe, e.binary(spmdcfg.OpSub, inLane(e, index, lanes-1), first), lanes-1)
+	}
+	first = e.advisory(spmdcfg.OpExtract, spmdcfg.I32, index, e.Const(spmdcfg.I32, 0))
+	expected := e.binary(spmdcfg.OpAdd, first, e.op(spmdcfg.OpLane, spmdcfg.I32))
+	return first, e.advisory(spmdcfg.OpAny, spmdcfg.Bool, e.binary(spmdcfg.OpNe, index, expected))
 }
 
 // lanesAt is the number of lanes that v runs for.
 func (o *optimiser) lanesAt(v *spmdcfg.Value) int64 { return int64(o.module.Width) * v.Gangs() }
-
-// risesByOne reports whether v is the lane number plus an offset, bent only by
-// operations that never make it rise faster.
-func risesByOne(v *spmdcfg.Value) bool {
-	switch {
-	case v.Shape.Stride == 1:
-		return true
-	case v.Op == spmdcfg.OpSelect:
-		return clampsByTest(v)
-	case len(v.Args) != 2 || v.Args[0].Shape.Uniform() == v.Args[1].Shape.Uniform():
-		return false
-	}
-	x, y := v.Args[0], v.Args[1]
-	if x.Shape.Uniform() && v.Op.Is(spmdcfg.Commutative) {
-		x, y = y, x
-	}
-	switch v.Op {
-	case spmdcfg.OpSMin, spmdcfg.OpSMax, spmdcfg.OpAdd, spmdcfg.OpSub:
-		return risesByOne(x)
-	case spmdcfg.OpSRem, spmdcfg.OpURem:
-		return x.Shape.Stride == 1
-	case spmdcfg.OpAnd:
-		return x.Shape.Stride == 1 && y.Op == spmdcfg.OpConst && y.Int&(y.Int+1) == 0 && y.Int >= 2*maxLanes-1
-	}
-	return false
-}
-
-// clampsByTest reports whether v clamps by a comparison: x < n ? x : n-1, or the like.
-func clampsByTest(v *spmdcfg.Value) bool {
-	cond, x, y := v.Args[0], v.Args[1], v.Args[2]
-	switch {
-	case cond.Op == spmdcfg.OpSLt && cond.Args[0] == x && y.Shape.Uniform():
-		return atMost(y, cond.Args[1]) && risesByOne(x)
-	case cond.Op == spmdcfg.OpSLe && cond.Args[1] == y && x.Shape.Uniform():
-		return atMost(x, cond.Args[0]) && risesByOne(y)
-	}
-	return false
-}
-
-// atMost reports whether x is bound, or bound less a constant.
-func atMost(x, bound *spmdcfg.Value) bool {
-	distance, ok := spmdcfg.Linearize(x).Distance(spmdcfg.Linearize(bound))
-	return ok && distance <= 0 && bound.Shape.Uniform()
-}
 
 // inLane computes, as a scalar, one lane of arithmetic on uniform and affine values.
 func inLane(e *editor, v *spmdcfg.Value, lane int64) *spmdcfg.Value {

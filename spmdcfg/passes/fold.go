@@ -252,6 +252,10 @@ func (s *simplifier) foldComparison(v, x, y *spmdcfg.Value) *spmdcfg.Value {
 	if !x.Type.IsInt() {
 		return nil
 	}
+	if distance, ok := offsetBetween(x, y); ok && v.Op < spmdcfg.OpULt && x.Shape.Uniform() {
+		holds, _ := spmdcfg.Eval(v.Op, spmdcfg.Bool, spmdcfg.I64, 0, distance)
+		return s.boolean(holds != 0)
+	}
 	a, b := s.ranges.Of(x), s.ranges.Of(y)
 	switch {
 	case equality && (a.Max < b.Min || b.Max < a.Min):
@@ -265,6 +269,19 @@ func (s *simplifier) foldComparison(v, x, y *spmdcfg.Value) *spmdcfg.Value {
 		return s.boolean(a.Max <= b.Min)
 	}
 	return nil
+}
+
+// offsetBetween gives y - x, if they are one i32 with constants added that cannot make it wrap.
+func offsetBetween(x, y *spmdcfg.Value) (int64, bool) {
+	split := func(v *spmdcfg.Value) (*spmdcfg.Value, int64) {
+		if base, n, ok := withConst(v, spmdcfg.OpAdd); ok && v.Has(spmdcfg.NoWrap) {
+			return base, n
+		}
+		return v, 0
+	}
+	p, m := split(x)
+	q, n := split(y)
+	return n - m, p == q && p.Type == spmdcfg.I32
 }
 
 func (s *simplifier) boolean(holds bool) *spmdcfg.Value {

@@ -45,6 +45,9 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 		}
 	})
 	span := int64(maxLanes)
+	if body.Any(func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpBallot }) {
+		span = maxBallotLanes
+	}
 	if length, ok := spmdcfg.Linearize(loop.Args[1]).Distance(spmdcfg.Linearize(loop.Args[0])); ok {
 		span = min(span, length)
 	}

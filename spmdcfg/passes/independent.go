@@ -19,11 +19,14 @@ type independence struct {
 	loop *spmdcfg.Value
 	// apart holds the pairs of accesses that are independent only if they lie far enough apart at run time.
 	apart [][2]*spmdcfg.Value
+	// compacting holds the values that see the gang but not its width; see findCompactions.
+	compacting map[*spmdcfg.Value]bool
 }
 
 // findObstacle returns the first thing in the body that can tell which iterations share a gang.
 func (in *independence) findObstacle() *obstacle {
 	var found *obstacle
+	in.compacting = in.findCompactions()
 	in.loop.Body().Any(func(v *spmdcfg.Value) bool {
 		if why := in.observes(v); why != "" {
 			found = &obstacle{v, why}
@@ -39,7 +42,7 @@ func (in *independence) findObstacle() *obstacle {
 func (in *independence) observes(v *spmdcfg.Value) string {
 	body := in.loop.Body()
 	switch {
-	case v.Has(spmdcfg.Advisory):
+	case v.Has(spmdcfg.Advisory), in.compacting[v]:
 	case v.Op == spmdcfg.OpCall:
 		if s := in.callSummary(v); s.seesGang || s.effect || slices.ContainsFunc(v.Args[1:], func(arg *spmdcfg.Value) bool { return arg.Type == spmdcfg.Ptr }) {
 			return "a call may see the gang or change memory"
@@ -104,7 +107,7 @@ const maxRunTimeTests = 8
 func (in *independence) findDependence() *obstacle {
 	body := in.loop.Body()
 	accesses := collect(body, func(v *spmdcfg.Value) bool {
-		return in.readsMemory(v) && v.Op == spmdcfg.OpCall || isAccess(v) && !isLocal(v.Args[0].Root(), body)
+		return in.readsMemory(v) && v.Op == spmdcfg.OpCall || isAccess(v) && !isLocal(v.Args[0].Root(), body) && !in.compacting[v]
 	})
 	for i, store := range accesses {
 		if !in.writesMemory(store) {
@@ -143,8 +146,34 @@ func (in *independence) separate(store, other *spmdcfg.Value) bool {
 		step := max(x.Shape.Stride, -x.Shape.Stride)
 		return max(difference.Const+in.accessSize(store), in.accessSize(other)-difference.Const) <= step
 	}
-	in.apart = append(in.apart, [2]*spmdcfg.Value{store, other})
+	in.requireApart([2]*spmdcfg.Value{store, other})
 	return !slices.ContainsFunc(difference.Terms, func(t spmdcfg.Term) bool { return definedIn(t.Value, body) || !t.Value.Shape.Uniform() })
+}
+
+// requireApart adds a pair to test at run time. Of pairs whose distances are
+// multiples of one value, as with the planes of an image, only the nearest needs it.
+func (in *independence) requireApart(pair [2]*spmdcfg.Value) {
+	type kind struct {
+		pitch        *spmdcfg.Value
+		stride, size int64
+	}
+	classify := func(pair [2]*spmdcfg.Value) (k kind, planes int64) {
+		if d := subtract(in.form(pair[0]), in.form(pair[1])); d.Const == 0 && len(d.Terms) == 1 {
+			t := d.Terms[0]
+			return kind{t.Value, pair[0].Args[0].Shape.Stride, max(in.accessSize(pair[0]), in.accessSize(pair[1]))}, max(t.Coef, -t.Coef)
+		}
+		return k, 0
+	}
+	k, planes := classify(pair)
+	for i, other := range in.apart {
+		if otherKind, otherPlanes := classify(other); planes > 0 && otherKind == k {
+			if planes < otherPlanes {
+				in.apart[i] = pair
+			}
+			return
+		}
+	}
+	in.apart = append(in.apart, pair)
 }
 
 // slides reports whether an inner loop moves a store onto its neighbours' elements, as in out[i + j].

@@ -70,6 +70,8 @@ func allPasses() map[string]pass {
 		"hoist":        {level: 1, function: (*optimiser).hoistCommon, needs: hasIfs},
 		"predicate":    {level: 1, function: (*optimiser).predicate, needs: hasIfs},
 		"invariant":    {level: 1, function: (*optimiser).hoistInvariant, needs: hasLoops | hasForeach},
+		"sink":         {level: 2, function: (*optimiser).sinkExits, needs: hasLoops},
+		"rejoin":       {level: 1, function: (*optimiser).rejoinIndices, needs: hasIrregular},
 		"selects":      {level: 2, function: (*optimiser).selectElements, needs: hasIrregular},
 		"foreach":      {level: 2, function: (*optimiser).findForeach, needs: hasLoops},
 		"cells":        {level: 2, function: (*optimiser).carryCells, needs: hasLoops},
@@ -104,7 +106,7 @@ func allPasses() map[string]pass {
 func schedule() (simplifying, tuning []string) {
 	return []string{
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
-			"simplify", "onelane", "forward", "hoist", "predicate", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
+			"simplify", "onelane", "forward", "hoist", "predicate", "sink", "rejoin", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
 			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"votes", "interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",

@@ -11,6 +11,7 @@ const (
 	unrollTrips      = 64
 	unrollSize       = 120
 	unrollUsefulSize = 640 // if it makes indices constant
+	unrollNestTrips  = 10  // of a loop around others
 
 	askedTrips = 1024 // if the source asks for it
 	askedSize  = 1 << 14
@@ -44,7 +45,7 @@ func (o *optimiser) tryUnrolling(fn *spmdcfg.Func, loop *spmdcfg.Value) bool {
 		return asked.Times != 1 && o.unrollAsAsked(fn, loop, asked)
 	}
 	counter, trips := tripCount(loop, unrollTrips)
-	if counter == nil || !worthUnrolling(loop, counter, trips) {
+	if counter == nil || !o.worthUnrolling(loop, counter, trips) {
 		return false
 	}
 	unrollLoop(fn, loop, trips)
@@ -79,6 +80,14 @@ func tripCount(loop *spmdcfg.Value, most int) (counter *spmdcfg.Value, trips int
 		if test.Op != spmdcfg.OpIf || test.Regions[0].Exit != loop || !test.Args[0].Shape.Uniform() {
 			continue
 		}
+		if cond := test.Args[0]; cond.Op == spmdcfg.OpSLe { // from some value up to that and a constant
+			if initial, step, ok := cond.Args[1].Counter(); ok && cond.Args[1].Owner == loop && step.Has(spmdcfg.NoWrap) && step.Args[1].Int > 0 {
+				span, fixed := offsetBetween(initial, cond.Args[0])
+				if trips := int((max(span, 0) + step.Args[1].Int - 1) / step.Args[1].Int); fixed && trips <= most {
+					return cond.Args[1], trips
+				}
+			}
+		}
 		for i, p := range loop.Params {
 			at, known := loop.Args[i].Int, loop.Args[i].Op == spmdcfg.OpConst
 			for trips = 0; known && trips <= most; trips++ {
@@ -94,13 +103,15 @@ func tripCount(loop *spmdcfg.Value, most int) (counter *spmdcfg.Value, trips int
 	return nil, 0
 }
 
-func worthUnrolling(loop, counter *spmdcfg.Value, trips int) bool {
+func (o *optimiser) worthUnrolling(loop, counter *spmdcfg.Value, trips int) bool {
 	body := loop.Body()
 	size := trips * sizeOf(body)
 	switch {
 	case trips <= 1:
 		return true
-	case size > unrollUsefulSize || body.Any(repeats):
+	case body.Any(func(v *spmdcfg.Value) bool { return repeats(v) && !o.isOneStep(v) }):
+		return trips <= unrollNestTrips && size <= 2*unrollUsefulSize && isTriangular(loop)
+	case size > unrollUsefulSize:
 		return false
 	}
 	return size <= unrollSize || body.Any(func(v *spmdcfg.Value) bool {
@@ -112,6 +123,40 @@ func worthUnrolling(loop, counter *spmdcfg.Value, trips int) bool {
 		strided := !v.Args[0].Shape.Uniform() && v.Args[0].Shape.Stride != accessType(v).Size()
 		return indexed && (strided || form.Root.Op == spmdcfg.OpSlot || isConstantData(form.Root))
 	})
+}
+
+// isOneStep reports whether v is a foreach over exactly one gang.
+func (o *optimiser) isOneStep(v *spmdcfg.Value) bool {
+	return v.Op == spmdcfg.OpForeach && v.Args[0].Op == spmdcfg.OpConst && isConst(v.Args[1], v.Args[0].Int+int64(o.module.Width))
+}
+
+// isTriangular reports whether unrolling a loop gives the loops in it constant
+// numbers of iterations that they lack now, and they work on local arrays.
+func isTriangular(outer *spmdcfg.Value) bool {
+	static, fromOuter := map[*spmdcfg.Value]bool{}, false
+	var isStatic func(v *spmdcfg.Value) bool
+	isStatic = func(v *spmdcfg.Value) bool {
+		if _, seen := static[v]; !seen {
+			switch initial, _, isCounter := v.Counter(); {
+			case isCounter:
+				fromOuter = fromOuter || v.Owner == outer
+				static[v] = definedIn(v, outer.Body()) && isStatic(initial)
+			case v.Op == spmdcfg.OpConst || v.Speculable():
+				static[v] = v.Shape.Uniform() && !slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool { return !isStatic(arg) })
+			}
+		}
+		return static[v]
+	}
+	return !outer.Body().Any(func(v *spmdcfg.Value) bool {
+		if !repeats(v) {
+			return false
+		}
+		ends := func(test *spmdcfg.Value) bool {
+			return isTest(test) && test.Regions[0].Exit == v && isStatic(test.Args[0])
+		}
+		local := func(x *spmdcfg.Value) bool { return isAccess(x) && x.Args[0].Root().Op == spmdcfg.OpSlot }
+		return !slices.ContainsFunc(v.Body().Values, ends) || !v.Body().Any(local)
+	}) && fromOuter
 }
 
 // unrollLoop turns loop into a block. The copy after the last repeat is the one that exits.
