@@ -105,7 +105,7 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 	case spmdcfg.OpPartialSum:
 		return f.partialSum(args)
 	case spmdcfg.OpTrunc:
-		if op := v.Args[0].Op; v.Type != spmdcfg.Bool && (op < spmdcfg.OpSMin || op > spmdcfg.OpUMax) { // LLVM narrows and saturates in one
+		if v.Type != spmdcfg.Bool && !hasNarrowForm(v.Args[0]) {
 			return f.field(args[0], elem, 0)
 		}
 	case spmdcfg.OpBitcast:
@@ -165,6 +165,9 @@ func (f *function) operate(op spmdcfg.Op, args ...llvmir.Value) llvmir.Value {
 		if bits == 64 && !signed && x.Type.Lanes > 0 && f.target.MultipliesHalves() {
 			return f.upperProduct(x, y)
 		}
+		if bits == 32 && x.Type.Lanes > 0 && f.target.MultipliesEvenLanes() && !y.IsConstant() {
+			return f.upperWordProduct(x, y, signed)
+		}
 		double := llvmir.Int(2 * bits)
 		product := f.Binary("mul", f.Resize(x, double, signed), f.Resize(y, double, signed))
 		return f.Resize(f.Binary("lshr", product, llvmir.Const(product.Type, int64(bits))), x.Type.Elem(), false)
@@ -184,6 +187,23 @@ func (f *function) upperProduct(x, y llvmir.Value) llvmir.Value {
 	first := f.Binary("add", f.Binary("mul", high(x), low(y)), high(f.Binary("mul", low(x), low(y))))
 	second := f.Binary("add", f.Binary("mul", low(x), high(y)), low(first))
 	return f.Binary("add", f.Binary("mul", high(x), high(y)), f.Binary("add", high(first), high(second)))
+}
+
+// upperWordProduct is the upper half of the product of two vectors of i32: the even lanes, and then the odd.
+// LLVM does that itself only for a constant, and otherwise spreads each vector over two registers.
+func (f *function) upperWordProduct(x, y llvmir.Value, signed bool) llvmir.Value {
+	pairs := llvmir.I64.Vector(x.Type.Lanes / 2)
+	widen := func(x llvmir.Value, parity int) llvmir.Value {
+		x = f.Bitcast(f.Shuffle(x, x.Type.Lanes, func(lane int) int { return lane | parity }), pairs)
+		if signed {
+			return f.Binary("ashr", f.Binary("shl", x, llvmir.Const(pairs, 32)), llvmir.Const(pairs, 32))
+		}
+		return f.Binary("and", x, llvmir.Const(pairs, 1<<32-1))
+	}
+	product := func(parity int) llvmir.Value {
+		return f.Bitcast(f.Binary("mul", widen(x, parity), widen(y, parity)), x.Type)
+	}
+	return f.Shuffle2(product(0), product(1), x.Type.Lanes, func(lane int) int { return lane%2*x.Type.Lanes + (lane | 1) })
 }
 
 // narrowFromFloat converts floats to integers of under 32 bits, by way of i32.

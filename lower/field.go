@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"spmdc/lower/llvmir"
+	"spmdc/spmdcfg"
 )
 
 // shiftedField is the nth element of a narrower type within each integer in x, counting from the low end.
@@ -30,4 +31,12 @@ func (f *function) field(x llvmir.Value, elem llvmir.Type, n int) llvmir.Value {
 		pieces = append(pieces, f.Slice(f.Intrinsic(t, p.Intrinsic, pair[0], picks, pair[1]), 0, p.Entries/parts))
 	}
 	return f.Concat(pieces)
+}
+
+// hasNarrowForm reports whether LLVM may compute and narrow x in one: as a saturation, a distance, an average or an upper product.
+func hasNarrowForm(x *spmdcfg.Value) bool {
+	if x.Op == spmdcfg.OpLShr || x.Op == spmdcfg.OpAShr {
+		return x.Args[0].Op == spmdcfg.OpMul || x.Args[1].Op == spmdcfg.OpConst && x.Args[1].Int == 1
+	}
+	return spmdcfg.OpSMin <= x.Op && x.Op <= spmdcfg.OpUMax || x.Op == spmdcfg.OpAbs
 }

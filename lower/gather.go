@@ -27,6 +27,9 @@ func (f *function) gatherRows(a access) []llvmir.Value {
 		}
 		return f.columnsOf(f.gatherWords(word, s), a.elem, a.count)
 	}
+	if a.size == 1 && a.count == 1 && masked && f.target.PrefersGather(32, true) && (s.scale == 1 || !s.base.Valid()) {
+		return []llvmir.Value{f.gatherBytes(s)}
+	}
 	if !masked {
 		if f.mask.on != nil {
 			s.index, s.step = f.blend(s.index, llvmir.Zero(s.index.Type)), llvmir.Value{}
@@ -59,10 +62,33 @@ func (f *function) gatherWords(word llvmir.Type, s scattered) llvmir.Value {
 	pieces := f.Split(s.index, t.Lanes)
 	for i, mask := range masks {
 		s.index = pieces[i]
-		pointers := f.pointers(s)
-		pieces[i] = f.Intrinsic(t, "llvm.masked.gather"+t.Suffix()+pointers.Type.Suffix(), pointers, i32(1), mask, llvmir.Zero(t))
+		gather := func() llvmir.Value {
+			pointers := f.pointers(s)
+			return f.Intrinsic(t, "llvm.masked.gather"+t.Suffix()+pointers.Type.Suffix(), pointers, i32(1), mask, llvmir.Zero(t))
+		}
+		if len(masks) > 1 { // a gather takes as long with no lane on
+			pieces[i] = f.choose(f.Compare("icmp ne", f.ballot(mask), llvmir.Zero(llvmir.Int(t.Lanes))), llvmir.Even, t, gather, func() llvmir.Value { return llvmir.Zero(t) })
+		} else {
+			pieces[i] = gather()
+		}
 	}
 	return f.Concat(pieces)
+}
+
+// gatherBytes gathers the aligned word around each byte, which lies in the same page, and shifts the byte out.
+func (f *function) gatherBytes(s scattered) llvmir.Value {
+	with := func(op string, x llvmir.Value, n int64) llvmir.Value { return f.Binary(op, x, llvmir.Const(x.Type, n)) }
+	var within llvmir.Value
+	if s.base.Valid() {
+		skew := with("and", f.Bitcast(s.base, llvmir.I64), 3)
+		within = f.Binary("add", with("and", s.index, 3), f.Splat(f.Resize(skew, s.index.Type.Elem(), false), f.lanes))
+		s = scattered{base: f.Freeze(f.Index(s.base, skew, -1)), index: f.Binary("add", with("ashr", s.index, 2), with("lshr", within, 2)), scale: 4}
+	} else {
+		within = f.Bitcast(s.index, llvmir.I64.Vector(f.lanes))
+		s.index = f.Bitcast(with("and", within, -4), s.index.Type)
+	}
+	shift := with("shl", with("and", f.Resize(within, llvmir.I32, false), 3), 3)
+	return f.Resize(f.Binary("lshr", f.gatherWords(llvmir.I32, s), shift), llvmir.I8, false)
 }
 
 // columnsOf takes apart the n elements in each lane of words.

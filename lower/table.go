@@ -13,14 +13,17 @@ import (
 func (f *function) lookup(v *spmdcfg.Value) llvmir.Value {
 	elem, addr, index := memoryType(v.Type), f.scalar(v.Args[0]), f.vector(v.Args[1])
 	table := elem.Vector(int(v.Int))
-	if picks, ok := v.ConstantLanes(f.lanes); ok && v.Has(spmdcfg.Private) {
-		return f.Shuffle(f.Load(table, addr, 1), f.lanes, func(lane int) int { return int(min(uint64(picks[lane]), uint64(v.Int-1))) })
-	}
-	if v.Has(spmdcfg.Private) {
+	pick := func(addr llvmir.Value) llvmir.Value {
+		if picks, ok := v.ConstantLanes(f.lanes); ok {
+			return f.Shuffle(f.Load(table, addr, 1), f.lanes, func(lane int) int { return int(min(uint64(picks[lane]), uint64(v.Int-1))) })
+		}
 		return f.permute(f.loadTable(table, addr), index)
 	}
+	if v.Has(spmdcfg.Private) {
+		return pick(addr)
+	}
 	return f.choose(f.inOnePage(addr, sizeOf(table)), llvmir.Likely, elem.Vector(f.lanes),
-		func() llvmir.Value { return f.permute(f.loadTable(table, f.Freeze(addr)), index) },
+		func() llvmir.Value { return pick(f.Freeze(addr)) },
 		func() llvmir.Value {
 			s := scattered{base: addr, index: index, scale: sizeOf(elem)}
 			if f.mask.on != nil {

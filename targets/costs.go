@@ -85,5 +85,8 @@ const IssueWidth = 3
 // made in vectors, from products of 32-bit halves, rather than lane by lane.
 func (m *Machine) MultipliesHalves() bool { return m.VectorBits >= 256 }
 
+// MultipliesEvenLanes reports whether the widening multiplication of words, signed or not, takes every other lane.
+func (m *Machine) MultipliesEvenLanes() bool { return m.Arch == X86_64 && m.WordPermute }
+
 // PacksSaturating reports whether narrowing integers costs less with saturation than without.
 func (m *Machine) PacksSaturating() bool { return m.Arch == X86_64 && !m.MaskRegisters }

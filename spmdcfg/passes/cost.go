@@ -44,7 +44,7 @@ func (o *optimiser) regionCost(r *spmdcfg.Region) int {
 func (o *optimiser) varyingCost(r *spmdcfg.Region) int {
 	total := 0
 	for _, v := range r.Values {
-		if v.Shape.Varying {
+		if v.Shape.Varying || isAccess(v) && !v.Args[0].Shape.Uniform() {
 			total += o.cost(v)
 		}
 		for i, inner := range v.Regions {

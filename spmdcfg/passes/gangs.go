@@ -17,7 +17,11 @@ const (
 	maxPrivateBytes = 16 << 10 // of the body's arrays, for all gangs: they should stay in the first cache
 	spareRegisters  = 4        // left for temporaries when an inner loop's values are counted
 	maxStreamed     = 48       // registers that a step loads: with so many, it waits only for the caches
-	maxWideCost     = 1400     // of a loop, times gangs: more would not fit the cache of decoded instructions
+
+	// The cost of an innermost loop, times gangs:
+	maxWideCost     = 1400 // if it waits for its own results: more would not fit the cache of decoded instructions
+	maxLoopCost     = 500  // if it does not
+	maxStraightCost = 750  // if it is the foreach itself
 )
 
 // chooseGangs picks how many gangs of an independent foreach to run side by side.
@@ -57,7 +61,7 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 			gangs > 2 && len(inner) == 0 && streamed*gangs*width > maxStreamed*int64(o.Target.VectorBits) ||
 			slices.ContainsFunc(append(inner, loop), func(v *spmdcfg.Value) bool {
 				innermost := v != loop || len(inner) == 0
-				return innermost && gangs > 2 && gangs*int64(o.regionCost(v.Body())) > maxWideCost ||
+				return innermost && gangs > 2 && o.isCrowded(v, gangs) ||
 					o.carriedRegisters(v, gangs*width) > int64(o.Target.Registers-spareRegisters)
 			})
 	}
@@ -70,6 +74,18 @@ func (o *optimiser) chooseGangs(loop *spmdcfg.Value) int64 {
 		gangs /= 2
 	}
 	return gangs
+}
+
+// isCrowded reports whether an innermost loop has so much work for some gangs that it would only spill more.
+func (o *optimiser) isCrowded(loop *spmdcfg.Value, gangs int64) bool {
+	work := int64(o.varyingCost(loop.Body()))
+	switch {
+	case loop.Op == spmdcfg.OpForeach: // a wider step takes its rare arms more often
+		return gangs*work > maxStraightCost || gangs*int64(o.regionCost(loop.Body())) > maxWideCost
+	case work <= int64((targets.IssueWidth+1)*o.recurrence(loop)):
+		return gangs*work > maxWideCost
+	}
+	return gangs*work > maxLoopCost
 }
 
 // gangsToHide is how many gangs keep the machine busy in a divergent loop. More

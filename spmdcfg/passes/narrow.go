@@ -81,6 +81,10 @@ func (n *narrower) fits(v *spmdcfg.Value, t spmdcfg.Type, signed bool) bool {
 	return n.ranges.Of(v).Within(0, int64(t.Unsigned(-1)))
 }
 
+func (n *narrower) operandsFit(v *spmdcfg.Value, t spmdcfg.Type, signed bool) bool {
+	return !slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool { return !n.fits(arg, t, signed) })
+}
+
 // signPairs lists the operations that need their operands whole, in their signed and unsigned forms.
 var signPairs = [...][2]spmdcfg.Op{
 	{spmdcfg.OpEq, spmdcfg.OpEq}, {spmdcfg.OpNe, spmdcfg.OpNe}, {spmdcfg.OpSLt, spmdcfg.OpULt}, {spmdcfg.OpSLe, spmdcfg.OpULe},
@@ -90,21 +94,31 @@ var signPairs = [...][2]spmdcfg.Op{
 
 // exactOp is the operation on type t that gives the same as v, for one that needs its operands whole.
 func (n *narrower) exactOp(v *spmdcfg.Value, t spmdcfg.Type) spmdcfg.Op {
-	allFit := func(signed bool) bool {
-		return !slices.ContainsFunc(v.Args, func(arg *spmdcfg.Value) bool { return !n.fits(arg, t, signed) })
-	}
 	for _, pair := range signPairs {
 		switch {
-		case pair[0] == v.Op && allFit(true):
+		case pair[0] == v.Op && n.operandsFit(v, t, true):
 			return pair[0]
-		case slices.Contains(pair[:], v.Op) && allFit(false):
+		case slices.Contains(pair[:], v.Op) && n.operandsFit(v, t, false):
 			return pair[1]
 		}
 	}
 	return spmdcfg.OpInvalid
 }
 
-// narrowOp is the operation on type t that gives v's low bits, or OpInvalid.
+// narrowForm is the operation on type t that gives v's low bits, or OpInvalid, and its operands.
+func (n *narrower) narrowForm(v *spmdcfg.Value, t spmdcfg.Type) (spmdcfg.Op, []*spmdcfg.Value) {
+	if t == spmdcfg.I16 && (v.Op == spmdcfg.OpLShr || v.Op == spmdcfg.OpAShr) && isConst(v.Args[1], 16) && v.Args[0].Op == spmdcfg.OpMul {
+		switch product := v.Args[0]; {
+		case n.operandsFit(product, t, true):
+			return spmdcfg.OpSMulHi, product.Args
+		case n.operandsFit(product, t, false):
+			return spmdcfg.OpUMulHi, product.Args
+		}
+	}
+	return n.narrowOp(v, t), v.Args
+}
+
+// narrowOp is the operation of narrowForm where that keeps v's own operands.
 func (n *narrower) narrowOp(v *spmdcfg.Value, t spmdcfg.Type) spmdcfg.Op {
 	switch v.Op {
 	case spmdcfg.OpAdd, spmdcfg.OpSub, spmdcfg.OpAnd, spmdcfg.OpOr, spmdcfg.OpXor, spmdcfg.OpSelect:
@@ -129,16 +143,17 @@ func (n *narrower) narrowOp(v *spmdcfg.Value, t spmdcfg.Type) spmdcfg.Op {
 
 // gain counts, up to a point, the operations that computing an i32's low bits in type t would narrow.
 func (n *narrower) gain(v *spmdcfg.Value, t spmdcfg.Type) int {
-	switch {
-	case v.Type != spmdcfg.I32 || v.Shape.Uniform() || isExtension(v) && v.Args[0].Type <= t:
+	if v.Type != spmdcfg.I32 || v.Shape.Uniform() || isExtension(v) && v.Args[0].Type <= t {
 		return 0
-	case n.narrowOp(v, t) == spmdcfg.OpInvalid:
+	}
+	op, args := n.narrowForm(v, t)
+	if op == spmdcfg.OpInvalid {
 		return impossible
 	}
 	gain, ok := n.possible[narrowing{v, t}]
 	if !ok {
 		gain = 1
-		for _, arg := range v.Args {
+		for _, arg := range args {
 			if more := n.gain(arg, t); more == impossible || gain == impossible {
 				gain = impossible
 			} else {
@@ -162,7 +177,8 @@ func (n *narrower) low(v *spmdcfg.Value, t spmdcfg.Type) *spmdcfg.Value {
 	case isExtension(v):
 		return n.resize(v.Args[0], t, v.Op)
 	case n.made[key] == nil:
-		n.made[key] = n.op(n.narrowOp(v, t), t, mapped(v.Args, func(arg *spmdcfg.Value) *spmdcfg.Value { return n.low(arg, t) })...)
+		op, args := n.narrowForm(v, t)
+		n.made[key] = n.op(op, t, mapped(args, func(arg *spmdcfg.Value) *spmdcfg.Value { return n.low(arg, t) })...)
 	}
 	return n.made[narrowing{v, t}]
 }

@@ -50,10 +50,8 @@ func peel(e *editor, c *cloner, loop, middle *spmdcfg.Value) *spmdcfg.Value {
 // a foreach's range has at least n indices. It passes on the length of the range.
 func ifAtLeast(e *editor, loop *spmdcfg.Value, n int64, peel func(count *spmdcfg.Value)) {
 	before := mapped(loop.Args, (*spmdcfg.Value).Current)
-	wide := func(x *spmdcfg.Value) *spmdcfg.Value { return e.op(spmdcfg.OpSExt, spmdcfg.I64, x) }
-	enough := e.binary(spmdcfg.OpSLe, e.immediate(spmdcfg.OpAdd, wide(before[0]), n), wide(before[1]))
 	left := func(args []*spmdcfg.Value) []*spmdcfg.Value { return slices.Delete(slices.Clone(args), 1, 2) }
-	choice := e.If(enough, func() {
+	choice := e.If(hasAtLeast(e, loop, n), func() {
 		peel(e.binary(spmdcfg.OpSub, before[1], before[0]))
 		e.Region.Out = left(loop.Args)
 	}, func() { e.Region.Out = left(before) })
@@ -62,6 +60,12 @@ func ifAtLeast(e *editor, loop *spmdcfg.Value, n int64, peel func(count *spmdcfg
 		result.Shape = x.Shape
 		return result
 	}), 1, before[1])
+}
+
+// hasAtLeast adds the test that a foreach's range has n indices or more.
+func hasAtLeast(e *editor, loop *spmdcfg.Value, n int64) *spmdcfg.Value {
+	wide := func(x *spmdcfg.Value) *spmdcfg.Value { return e.op(spmdcfg.OpSExt, spmdcfg.I64, x.Current()) }
+	return e.binary(spmdcfg.OpSLe, e.immediate(spmdcfg.OpAdd, wide(loop.Args[0]), n), wide(loop.Args[1]))
 }
 
 // inTail reports whether v is in the masked step that ends a foreach's range.

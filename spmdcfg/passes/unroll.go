@@ -9,7 +9,7 @@ import (
 // Limits on unrolling: iterations, and values in the unrolled loop.
 const (
 	unrollTrips      = 64
-	unrollSize       = 120
+	unrollSize       = 160
 	unrollUsefulSize = 640 // if it makes indices constant
 	unrollNestTrips  = 10  // of a loop around others
 

@@ -10,16 +10,19 @@ import (
 // loadWindows replaces a gather whose lanes fall in a fixed pattern, such as
 // a[i/2] or a[i^1], with one load of the elements they span and a fixed shuffle.
 //
-// The pattern must repeat within the lanes of an unmasked foreach whose start is
+// The pattern must repeat within the lanes of a foreach whose start is
 // known modulo that period. The pass runs once each loop's lanes are fixed.
 func (o *optimiser) loadWindows(fn *spmdcfg.Func) {
 	allOn, ranges := allOnValues(fn), spmdcfg.NewRanges()
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
-		if v.Op != spmdcfg.OpLoad || !allOn[v] || v.Flags != 0 || v.Type == spmdcfg.Bool || v.Args[0].Shape.Uniform() {
+		if v.Op != spmdcfg.OpLoad || v.Flags != 0 || v.Type == spmdcfg.Bool || v.Args[0].Shape.Uniform() {
 			return v
 		}
 		w := window{lanes: o.lanesAt(v), ranges: ranges}
 		if lookup := w.load(e, v); lookup != nil {
+			if allOn[v] {
+				lookup.Flags = spmdcfg.Private
+			}
 			o.remarkf(fn, v, "the lanes read a fixed pattern, so one load and a shuffle replace the gather")
 			return lookup
 		}
@@ -28,9 +31,10 @@ func (o *optimiser) loadWindows(fn *spmdcfg.Func) {
 }
 
 type window struct {
-	lanes  int64
-	ranges *spmdcfg.Ranges
-	index  *spmdcfg.Value // of the foreach
+	lanes   int64
+	ranges  *spmdcfg.Ranges
+	index   *spmdcfg.Value // of the foreach
+	aligned bool           // the pattern holds only if no step crosses zero
 }
 
 // varyingTerms are the terms of a form that are not uniform.
@@ -61,7 +65,7 @@ func (w *window) load(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
 	}
 	lowest := slices.Min(offsets)
 	entries := slices.Max(offsets) - lowest + 1
-	if !ok || entries > 4*w.lanes {
+	if !ok || entries > 4*w.lanes || w.aligned && phase != 0 {
 		return nil
 	}
 	for i, t := range form.Terms {
@@ -72,7 +76,7 @@ func (w *window) load(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
 		pattern[i] = spmdcfg.Term{Value: substitute(e, t.Value, w.index, lane), Coef: t.Coef / size}
 	}
 	lookup := e.op(spmdcfg.OpLookup, v.Type, e.address(form), e.linear(spmdcfg.Linear{Terms: pattern, Const: -lowest}, spmdcfg.I32))
-	lookup.Int, lookup.Flags = entries, spmdcfg.Private
+	lookup.Int = entries
 	return lookup
 }
 
@@ -90,7 +94,9 @@ func (w *window) repeats(v *spmdcfg.Value) bool {
 	case spmdcfg.OpAdd:
 		return w.repeats(x)
 	case spmdcfg.OpAShr, spmdcfg.OpLShr:
-		return w.repeats(x) && uint64(n) < uint64(bits.Len64(uint64(w.lanes))) && (v.Op == spmdcfg.OpAShr || w.ranges.Of(x).Min >= 0)
+		mayJump := v.Op == spmdcfg.OpLShr && w.ranges.Of(x).Min < 0
+		w.aligned = w.aligned || mayJump
+		return w.repeats(x) && uint64(n) < uint64(bits.Len64(uint64(w.lanes))) && (!mayJump || x == w.index)
 	case spmdcfg.OpAnd, spmdcfg.OpOr, spmdcfg.OpXor:
 		return w.repeats(x) && max(n, ^n) < w.lanes
 	}
