@@ -15,6 +15,7 @@ import (
 // divisions and comparisons need operands whose ranges fit. An expression is
 // rewritten only if all its varying inputs are narrow already.
 func (o *optimiser) narrowIntegers(fn *spmdcfg.Func) {
+	narrowResults(fn)
 	n := narrower{ranges: spmdcfg.NewRanges(), possible: map[narrowing]int{}}
 	rewrite(fn, func(e *editor, v *spmdcfg.Value) *spmdcfg.Value {
 		if !v.Shape.Varying || !v.Op.Is(spmdcfg.Elementwise) {
