@@ -115,6 +115,9 @@ func (g *generator) streamLoad(t scalar) *node {
 	if g.chance(5 * g.favour("bends")) {
 		return g.bentLoad(t)
 	}
+	if g.function == nil && g.chance(2*g.favour("grids")) {
+		return g.regridded(t)
+	}
 	b := g.stream(t, g.chance(15))
 	counter := recent(g, g.variables, func(v *variable) bool { return v.t == int32T && upTo(20).contains(v.span) })
 	if b.writable && !g.gang || counter == nil || g.chance(65) {
@@ -147,6 +150,9 @@ func (g *generator) bentLoad(t scalar) *node {
 		form{"I + C < L ? I + C : L - 1", inRange},
 		form{"I + C >= L ? 0 : I + C", inRange},
 		form{"(I + C) % (L)", inRange},
+		form{"I - C < 0 ? C - I : I - C", func(i, _ int) int { return max(i-c, c-i) }},
+		form{"MAX(I + C >= L ? 2 * (L) - 2 - (I + C) : I + C, 0)", func(_, limit int) int { return limit - 1 }},
+		form{"I == L - 1 ? 0 : I + 1", inRange},
 		form{"(I + 250) & 255", func(i, _ int) int { return (i + 250) & 255 }},
 		form{"(I + C) & M", func(i, _ int) int { return (i + c) & low }},
 		form{"I >> C", func(i, _ int) int { return i >> c }},
@@ -162,7 +168,12 @@ func (g *generator) bentLoad(t scalar) *node {
 	}
 	b := g.stream(t, false)
 	b.bends = append(b.bends, bend{g.domain.limit, f.at})
-	return g.element(b, t, text("$", dialects{spell("min", "max"), spell("min_int32", "max_int32")}).typed(true))
+	index := text("$", dialects{spell("min", "max"), spell("min_int32", "max_int32")}).typed(true)
+	x := g.element(b, t, index)
+	if b.element.name != "" {
+		x = arithmetic(x, "-", g.convert(x.t, g.element(b, g.anyType(), index)))
+	}
+	return x
 }
 
 // loadAhead reads a later element of a stream, which exists only if cond holds.
@@ -227,6 +238,7 @@ func (g *generator) lookup(depth int, r reach) *node {
 		}},
 		option{"sample", when(r == varying && g.domain != nil, 2), func() *node { return g.sample(t) }},
 		option{"bordered", when(r == varying && g.domain != nil, 2), func() *node { return g.bordered(t) }},
+		option{"columns", 2, func() *node { return g.columns(t, fixed(g.small(upTo(length-1), min(depth, 1), r))) }},
 		option{"neighbours", 3, func() *node { return g.neighbours(t, g.small(upTo(length-1), min(depth, 1), r)) }},
 	)
 }

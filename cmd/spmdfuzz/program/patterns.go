@@ -75,7 +75,11 @@ func (g *generator) bordered(t scalar) *node {
 			cond = compare(cond, "&&", compare(g.small(upTo(9), 0, uniform), "<=", g.domain.value()))
 		case 1:
 			length, index := g.tableLength(), g.opaque(int32T, varying)
-			cond = compare(compare(index, ">=", literal(int32T, 0)), "&&", compare(index, "<", literal(int32T, int64(length))))
+			if g.chance(60) {
+				index = arithmetic(pick(g, index, g.small(upTo(length), 0, varying)), "+", literal(int32T, int64(g.between(-2, 2))))
+			}
+			low, high := g.small(upTo(2), 0, uniform), g.small(upTo(length-1), 0, uniform)
+			cond = compare(compare(index, pick(g, ">=", ">"), pick(g, literal(int32T, 0), low)), "&&", compare(index, pick(g, "<", "<="), pick(g, literal(int32T, int64(length-1)), high)))
 			value = g.tableLoad(t, expr(int32T, upTo(length-1), "$", index))
 		}
 		value, other := g.convert(t, value), g.constant(t)

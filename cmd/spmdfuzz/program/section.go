@@ -127,6 +127,12 @@ func (g *generator) section() *node {
 		for range accumulators {
 			body.add(g.accumulate())
 		}
+		if !g.program.Scalar && g.function == nil && g.chance(4*g.favour("compaction")) {
+			start, step, end := g.compaction()
+			before.add(start)
+			body.add(step)
+			after.add(end)
+		}
 		body.add(g.observe(declared, 3))
 		return text("$$$", head, body, closing)
 	})
@@ -142,6 +148,10 @@ func (g *generator) accumulate() *node {
 	}
 	if a.total {
 		return statement("$ += reduce_add($);", a.name, fixed(asVarying(value)))
+	}
+	if a.fold == "add" && g.chance(25) {
+		letter := compare(g.convert(uint8T, g.streamLoad(uint8T)), pick(g, "<", "==", "!="), g.constant(uint8T))
+		return statement("if ($) $ += $;", letter, a.name, literal(a.t, pick[int64](g, 1, 1, 3, 255, 256)))
 	}
 	if a.fold == "add" {
 		return statement("$ += $;", a.name, value)
