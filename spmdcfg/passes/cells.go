@@ -77,7 +77,7 @@ func (c *counted) carry(e *editor, cells []cell) {
 		}
 		return out
 	})
-	guard := e.If(e.binary(spmdcfg.OpSLt, loop.Args[c.counter.Position()], c.end.Current()), nil, func() { e.Region.Out = skipped })
+	guard := e.If(e.binary(spmdcfg.OpSLt, c.start(), c.end.Current()), nil, func() { e.Region.Out = skipped })
 	guard.Regions[0].Out = passResults(e.Func, loop, guard)
 	e.Within(guard.Regions[0], func() {
 		for _, cell := range cells {

@@ -39,3 +39,6 @@ func matchCounted(loop *spmdcfg.Value, exits []*spmdcfg.Region) *counted {
 	c.step = step.Args[1].Int
 	return c
 }
+
+// start is the counter's first value.
+func (c *counted) start() *spmdcfg.Value { return c.loop.Args[c.counter.Position()] }

@@ -16,7 +16,8 @@ type obstacle struct {
 // independence is the analysis of one foreach.
 type independence struct {
 	*aliases
-	loop *spmdcfg.Value
+	loop     *spmdcfg.Value
+	arriving map[*spmdcfg.Value][]*spmdcfg.Region
 	// apart holds the pairs of accesses that are independent only if they lie far enough apart at run time.
 	apart [][2]*spmdcfg.Value
 	// compacting holds the values that see the gang but not its width; see findCompactions.
@@ -130,6 +131,8 @@ func (in *independence) separate(store, other *spmdcfg.Value) bool {
 	switch {
 	case regular && in.slides(store):
 		return false
+	case !regular && isAccess(other) && in.shareOwnRow(store, other):
+		return true
 	case store == other: // where iterations collide, the last one wins either way
 		return regular || !inLoopWithin(store, body)
 	case in.relate(store, other) == disjoint:
@@ -148,6 +151,35 @@ func (in *independence) separate(store, other *spmdcfg.Value) bool {
 	}
 	in.requireApart([2]*spmdcfg.Value{store, other})
 	return !slices.ContainsFunc(difference.Terms, func(t spmdcfg.Term) bool { return definedIn(t.Value, body) || !t.Value.Shape.Uniform() })
+}
+
+// shareOwnRow reports whether two accesses stay within one row that belongs to the
+// iteration, as a[i*n + j] does in a loop that takes j from 0 up to n.
+func (in *independence) shareOwnRow(v, w *spmdcfg.Value) bool {
+	x, okX := in.ownRow(v)
+	y, okY := in.ownRow(w)
+	_, same := x.Distance(y)
+	return okX && okY && same
+}
+
+// ownRow gives the address of such a row, with the place of a field as its constant.
+func (in *independence) ownRow(access *spmdcfg.Value) (row spmdcfg.Linear, ok bool) {
+	row, body := in.form(access), in.loop.Body()
+	moving := slices.DeleteFunc(slices.Clone(row.Terms), func(t spmdcfg.Term) bool { return t.Value.Shape.Uniform() && !definedIn(t.Value, body) })
+	at := slices.IndexFunc(moving, func(t spmdcfg.Term) bool {
+		return t.Value.Op == spmdcfg.OpParam && t.Value.Owner != nil && t.Value.Owner.Op == spmdcfg.OpLoop
+	})
+	if len(moving) != 2 || at < 0 || !row.Root.Shape.Uniform() || definedIn(row.Root, body) {
+		return row, false
+	}
+	column, start, size := moving[at].Value, moving[1-at].Value, moving[0].Coef
+	c := matchCounted(column.Owner, in.arriving[column.Owner])
+	if c == nil || c.counter != column || c.step < 1 || !isConst(c.start(), 0) || !c.end.Shape.Uniform() || definedIn(c.end, body) || !definedIn(column, body) ||
+		start.Op != spmdcfg.OpMul || !start.Has(spmdcfg.NoWrap) || !slices.Contains(start.Args, c.end) || !slices.Contains(start.Args, in.loop.Params[0]) {
+		return row, false
+	}
+	row.Terms = slices.DeleteFunc(slices.Clone(row.Terms), func(t spmdcfg.Term) bool { return t.Value == column })
+	return row, moving[1].Coef == size && row.Const >= 0 && row.Const+in.accessSize(access) <= size
 }
 
 // requireApart adds a pair to test at run time. Of pairs whose distances are

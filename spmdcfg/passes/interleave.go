@@ -27,10 +27,10 @@ func (o *optimiser) interleave(fn *spmdcfg.Func) {
 			o.remarkf(fn, v, "runs one gang at a time: more would make the function too large")
 			return
 		}
-		plan := &interleaving{independence: independence{aliases: a, loop: v}, serial: map[*spmdcfg.Value]bool{}}
+		plan := &interleaving{independence: independence{aliases: a, loop: v, arriving: arriving}, serial: map[*spmdcfg.Value]bool{}}
 		blocked := plan.findObstacle()
 		if blocked == nil {
-			blocked = plan.classifyCarried(users, arriving)
+			blocked = plan.classifyCarried(users)
 		}
 		if blocked != nil {
 			o.remarkf(fn, v, "runs one gang at a time: %s%s", blocked.why, o.where(blocked.at))
@@ -64,13 +64,13 @@ type interleaving struct {
 	arrays     [][2]*spmdcfg.Value
 }
 
-func (plan *interleaving) classifyCarried(users flow, arriving map[*spmdcfg.Value][]*spmdcfg.Region) *obstacle {
+func (plan *interleaving) classifyCarried(users flow) *obstacle {
 	params, _ := plan.loop.Carried()
 	for _, p := range params {
 		if !p.Has(spmdcfg.Varying) {
 			return &obstacle{plan.loop.Body().Out[p.Position()], "a uniform variable changes once for each gang"}
 		}
-		op := users.reduction(p, arriving)
+		op := users.reduction(p, plan.arriving)
 		plan.reductions = append(plan.reductions, op)
 		if op != spmdcfg.OpInvalid {
 			continue

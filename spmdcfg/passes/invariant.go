@@ -9,7 +9,8 @@ import (
 // hoistInvariant moves work that is the same in every iteration out of its loop.
 //
 // Arithmetic that cannot trap moves from anywhere but a rarely taken arm. A load
-// moves out of a loop if it comes before any test and no store conflicts. A
+// moves out of a loop if no store conflicts and it comes before any test; a costly
+// one may follow the first test, which is then made beforehand too. A
 // uniform load moves out of a foreach if every iteration starts by running it and
 // no store in the loop conflicts; the foreach is then wrapped in a test for an
 // empty range. The language leaves the order of iterations open, so a varying
@@ -25,6 +26,7 @@ func (o *optimiser) hoistInvariant(fn *spmdcfg.Func) {
 			moved += a.hoistLoads(e, v)
 		} else {
 			moved += a.hoistLeadingLoads(e, v)
+			moved += a.hoistTestedLoads(e, v)
 			e.Append(v)
 		}
 		if moved > 0 {
@@ -69,6 +71,44 @@ func (a *aliases) hoistLeadingLoads(e *editor, loop *spmdcfg.Value) (moved int) 
 		return true
 	})
 	return moved
+}
+
+// hoistTestedLoads moves the gathers and strided loads that follow a loop's first test, under a copy of that test.
+func (a *aliases) hoistTestedLoads(e *editor, loop *spmdcfg.Value) (moved int) {
+	body := loop.Body()
+	at := slices.IndexFunc(body.Values, func(v *spmdcfg.Value) bool { return !v.Speculable() })
+	if at < 0 || !isTest(body.Values[at]) {
+		return 0
+	}
+	var loads []*spmdcfg.Value
+	for _, v := range body.Values[at+1:] {
+		if mayLeave(v) || a.stops(v) || slices.ContainsFunc(v.Regions, a.mayStop) || len(loads) == maxCompared {
+			break
+		}
+		if v.Op == spmdcfg.OpLoad && isRowCandidate(v) && isInvariant(v, loop) && a.worst(v, collect(body, a.writesMemory)) == disjoint {
+			loads = append(loads, v)
+		}
+	}
+	if loads == nil {
+		return 0
+	}
+	c := newCloner(e.Func)
+	for i, p := range loop.Params {
+		c.copies[p] = loop.Args[i]
+	}
+	for _, v := range body.Values[:at] {
+		e.Append(c.value(v))
+	}
+	guard := e.If(c.copyOf(body.Values[at].Args[0]), func() {
+		e.Region.Out = mapped(loads, func(v *spmdcfg.Value) *spmdcfg.Value { return e.Const(v.Type, 0) })
+	}, func() {
+		e.Region.Out = mapped(loads, func(v *spmdcfg.Value) *spmdcfg.Value { return e.Append(c.value(v)) })
+	})
+	body.Values = slices.DeleteFunc(body.Values, func(v *spmdcfg.Value) bool { return slices.Contains(loads, v) })
+	for _, v := range loads {
+		e.replaceByResult(v, guard)
+	}
+	return len(loads)
 }
 
 // hoistLoads adds the foreach, after any uniform loads and divisions that can leave it.

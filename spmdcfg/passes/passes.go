@@ -73,6 +73,7 @@ func allPasses() map[string]pass {
 		"sink":         {level: 2, function: (*optimiser).sinkExits, needs: hasLoops},
 		"rejoin":       {level: 1, function: (*optimiser).rejoinIndices, needs: hasIrregular},
 		"short":        {level: 2, function: (*optimiser).versionShortRows, needs: hasForeach},
+		"stage":        {level: 2, function: (*optimiser).stageRows, needs: hasLoops},
 		"selects":      {level: 2, function: (*optimiser).selectElements, needs: hasIrregular},
 		"foreach":      {level: 2, function: (*optimiser).findForeach, needs: hasLoops},
 		"cells":        {level: 2, function: (*optimiser).carryCells, needs: hasLoops},
@@ -109,7 +110,7 @@ func schedule() (simplifying, tuning []string) {
 			"reachability", "unused", "whole", "demote", "inline", "unused", "constants", "untile", "registers", "specialise", "unused",
 			"simplify", "onelane", "forward", "hoist", "predicate", "sink", "rejoin", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
-			"selects", "totals", "exits", "cells", "forward", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
+			"selects", "totals", "exits", "cells", "forward", "stage", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
 			"votes", "short", "interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }

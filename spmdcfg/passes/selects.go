@@ -7,7 +7,7 @@ import (
 )
 
 // maxSelected is the longest private array worth a select for each element.
-const maxSelected = 8
+const maxSelected = 16
 
 // selectElements replaces a varying index into a small private array with a
 // comparison for each element, which also lets the array live in registers.

@@ -16,7 +16,7 @@ type array struct {
 }
 
 func (g *generator) arrayDeclaration(r reach) *node {
-	a := &array{name: g.name("a"), t: g.anyType(), length: pick(g, 2, 3, 4, 4, 5, 8, 12), reach: r, whole: g.allOn}
+	a := &array{name: g.name("a"), t: g.anyType(), length: pick(g, 2, 3, 4, 4, 5, 8, 12, 18), reach: r, whole: g.allOn}
 	if r == uniform {
 		a.length, a.readOnly = min(g.tableLength(), 128), !g.mayShare()
 	}

@@ -95,3 +95,31 @@ func (g *generator) compaction() (before, step, after *node) {
 	total.extents = []extent{{fixed: 1}}
 	return text("uniform int $ = 0;\n", count), statement("if ($) {\n$}", g.condition(1, varying), step), statement("$[0] = $;", total.Name, count)
 }
+
+// comparison makes two loops, the inner of which reads the same row for each lane every time round the outer.
+func (g *generator) comparison() *node {
+	t, most := g.anyType(), pick(g, 5, 5, 34)
+	total := &variable{name: g.name("v"), t: t, span: t.span(), reach: varying}
+	turn, j, length := g.name("j"), g.name("j"), g.name("v")
+	row := arithmetic(g.small(upTo(20), 0, varying), "*", g.small(upTo(most), 0, uniform))
+	index := arithmetic(fixed(row), "+", expr(int32T, upTo(most), "$", j))
+	element := g.convert(t, g.element(g.table(t, index, g.gang && g.function == nil && g.chance(30)), t, index))
+	head := text("uniform int $ = $;\n", length, g.small(span{float64(most - 4), float64(most)}, 0, uniform))
+	turns := g.small(upTo(3), 0, uniform)
+	g.declare(total)
+	return text("$$ $ = 1;\nfor (uniform int $ = 0; $ < $; $++)\nfor (int $ = 0; $ < $; $++) {\n$}\n", head, t, total.name,
+		turn, turn, turns, turn, j, j, length, j, listOf(assign(total.value(), arithmetic(element, "-", total.value()))))
+}
+
+// ownRow updates the k elements that belong to an iteration or, where that is defined, one more.
+func (g *generator) ownRow() *node {
+	t, j, limit := g.anyType(), g.name("j"), g.domain.limit
+	b := g.reserve(t, true)
+	b.extents = []extent{{maxK * limit.perN, maxK * limit.perLane, maxK*limit.fixed + 1}}
+	place := expr(t, t.span(), "$[$ * k + $]", b.Name, g.domain.index, j).typed(true)
+	end := "k"
+	if g.gang && g.chance(30) {
+		end = "k + 1"
+	}
+	return statement("for (int $ = 0; $ < $; $++) {\n$}", j, j, end, j, listOf(assign(place, arithmetic(g.leaf(t, varying), "-", place))))
+}

@@ -48,6 +48,8 @@ func (g *generator) statement() *node {
 		option{"triangle", 1, g.triangle},
 		option{"band", nest, g.band},
 		option{"planes", writes, g.planes},
+		option{"comparison", when(g.domain != nil, 1), g.comparison},
+		option{"own row", writes * when(g.function == nil, 1), g.ownRow},
 		option{"cell", writes, g.cell},
 		option{"saving vote", when(!g.program.Scalar && g.domain != nil, 1), g.savingVote},
 		option{"switch", nest, g.switchStatement},
