@@ -108,6 +108,12 @@ func (f *function) arithmetic(v *spmdcfg.Value, args []llvmir.Value) llvmir.Valu
 		if v.Type != spmdcfg.Bool && !hasNarrowForm(v.Args[0]) {
 			return f.field(args[0], elem, 0)
 		}
+	case spmdcfg.OpSExt, spmdcfg.OpZExt:
+		// Given several registers' worth, LLVM extends in two steps, where x86 can do it as it loads.
+		if x := v.Args[0]; f.target.Arch == targets.X86_64 && x.Op == spmdcfg.OpLoad && x.Type != spmdcfg.Bool &&
+			v.Type.Bits() > 2*x.Type.Bits() && args[0].Type.Lanes > f.registerLanes(elem) {
+			return f.InPieces(f.registerLanes(elem), args, func(piece []llvmir.Value) llvmir.Value { return f.Cast(name, piece[0], elem) })
+		}
 	case spmdcfg.OpBitcast:
 		return f.Bitcast(args[0], args[0].Type.Of(elem))
 	case spmdcfg.OpFConv:

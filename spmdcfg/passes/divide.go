@@ -1,6 +1,10 @@
 package passes
 
-import "spmdc/spmdcfg"
+import (
+	"math/bits"
+
+	"spmdc/spmdcfg"
+)
 
 // lowerDivision rewrites integer division of varying values, which no target has
 // an instruction for. A uniform divisor becomes a multiplication, by Granlund and
@@ -33,8 +37,7 @@ func (o *optimiser) lowerDivision(fn *spmdcfg.Func) {
 		var quotient *spmdcfg.Value
 		switch {
 		case long && signed:
-			size := longByMultiplying(e, e.op(spmdcfg.OpAbs, v.Type, n), e.op(spmdcfg.OpAbs, v.Type, d))
-			quotient = withSign(e, size, e.binary(spmdcfg.OpXor, n, d))
+			quotient = withSign(e, divideSizes(e, n, d), e.binary(spmdcfg.OpXor, n, d))
 		case long:
 			quotient = longByMultiplying(e, n, d)
 		case d.Shape.Uniform() && signed:
@@ -101,6 +104,19 @@ func signedByMultiplying(e *editor, n, d *spmdcfg.Value) *spmdcfg.Value {
 func withSign(e *editor, x, other *spmdcfg.Value) *spmdcfg.Value {
 	sign := e.immediate(spmdcfg.OpAShr, other, int64(other.Type.Bits()-1))
 	return e.binary(spmdcfg.OpSub, e.binary(spmdcfg.OpXor, x, sign), sign)
+}
+
+// divideSizes divides the magnitudes of signed 64-bit values. They leave a bit
+// to spare, so the reciprocal of a constant, no power of two, needs no correction.
+func divideSizes(e *editor, n, d *spmdcfg.Value) *spmdcfg.Value {
+	n = e.op(spmdcfg.OpAbs, n.Type, n)
+	if d.Op != spmdcfg.OpConst {
+		return longByMultiplying(e, n, e.op(spmdcfg.OpAbs, d.Type, d))
+	}
+	size := uint64(max(d.Int, -d.Int))
+	shift := bits.Len64(size) - 1
+	reciprocal, _ := bits.Div64(1<<shift, 0, size)
+	return e.immediate(spmdcfg.OpLShr, e.immediate(spmdcfg.OpUMulHi, n, int64(reciprocal+1)), int64(shift))
 }
 
 // longByMultiplying divides unsigned 64-bit values by Barrett's method. The

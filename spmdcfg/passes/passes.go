@@ -74,6 +74,7 @@ func allPasses() map[string]pass {
 		"rejoin":       {level: 1, function: (*optimiser).rejoinIndices, needs: hasIrregular},
 		"short":        {level: 2, function: (*optimiser).versionShortRows, needs: hasForeach},
 		"stage":        {level: 2, function: (*optimiser).stageRows, needs: hasLoops},
+		"prefetch":     {level: 2, function: (*optimiser).prefetchColumns, needs: hasLoops},
 		"selects":      {level: 2, function: (*optimiser).selectElements, needs: hasIrregular},
 		"foreach":      {level: 2, function: (*optimiser).findForeach, needs: hasLoops},
 		"cells":        {level: 2, function: (*optimiser).carryCells, needs: hasLoops},
@@ -111,7 +112,7 @@ func schedule() (simplifying, tuning []string) {
 			"simplify", "onelane", "forward", "hoist", "predicate", "sink", "rejoin", "simplify", "invariant", "forward", "simplify", "dead", "foreach",
 		}, []string{
 			"selects", "totals", "exits", "cells", "forward", "stage", "walks", "divide", "conversions", "phases", "bounds", "tables", "equal", "adjacent", "rows", "narrow", "simplify", "dead", "predicate", "invariant",
-			"votes", "short", "interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
+			"votes", "short", "interleave", "tails", "simplify", "coherent", "windows", "consecutive", "partialsums", "prefetch", "simplify", "specialise", "dead", "fold", "unused", "private", "entry",
 		}
 }
 
