@@ -89,10 +89,10 @@ func (a *aliases) planSinking(test *spmdcfg.Value) *sinking {
 // canRunLater reports whether an arm gives each lane the same after the loop as when the lane left.
 func (a *aliases) canRunLater(arm *spmdcfg.Region, loop *spmdcfg.Value) bool {
 	return !slices.ContainsFunc(arm.Values, mayLeave) && !arm.Any(func(v *spmdcfg.Value) bool {
-		switch {
-		case v.Op == spmdcfg.OpCall:
+		switch v.Op {
+		case spmdcfg.OpCall:
 			return a.callSummary(v) != summary{} || v.Shape.Uniform()
-		case v.Op == spmdcfg.OpLoad:
+		case spmdcfg.OpLoad:
 			return isLarger(loop.Body(), maxDuplicated) || a.worst(v, collect(loop.Body(), a.writesMemory)) == mayOverlap
 		}
 		return !v.Op.Is(spmdcfg.Elementwise|spmdcfg.Construct) || resetsMask(v)
