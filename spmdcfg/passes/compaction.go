@@ -6,8 +6,10 @@ import (
 	"spmdc/spmdcfg"
 )
 
-// maxBallotLanes is how many lanes a ballot can count.
-const maxBallotLanes = 64
+const (
+	maxBallotLanes    = 64 // that a ballot can count
+	minCompactingCost = 48 // of a loop: with less else to do, it gains more by skipping single gangs that list nothing
+)
 
 // findCompactions gives the values in a foreach that do nothing but
 //
@@ -18,7 +20,7 @@ const maxBallotLanes = 64
 func (in *independence) findCompactions() map[*spmdcfg.Value]bool {
 	body, found := in.loop.Body(), map[*spmdcfg.Value]bool{}
 	packs := collect(body, func(v *spmdcfg.Value) bool { return v.Op == spmdcfg.OpPackStore })
-	if len(packs) == 0 || len(packs) > maxRunTimeTests {
+	if len(packs) == 0 || len(packs) > maxRunTimeTests || in.regionCost(body) < minCompactingCost && !body.Any(repeats) {
 		return nil
 	}
 	uses := map[*spmdcfg.Value]int{}
