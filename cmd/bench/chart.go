@@ -17,8 +17,8 @@ type bar struct {
 
 // The chart's layout, in pixels.
 const (
-	chartWidth           = 900
-	plotLeft, plotRight  = 44, chartWidth - 16
+	leastWidth, barWidth = 900, 12
+	plotLeft, margin     = 44, 16
 	plotTop, plotBottom  = 64, 300
 	chartHeight          = plotBottom + 110
 	gainColor, lossColor = "#2a78b5", "#d1452f"
@@ -38,6 +38,9 @@ func drawChart(caption string, bars []bar) string {
 	y := func(speedup float64) float64 {
 		return plotBottom - (math.Log2(speedup)-low)/(high-low)*(plotBottom-plotTop)
 	}
+
+	chartWidth := max(leastWidth, plotLeft+barWidth*len(bars)+margin)
+	plotRight := chartWidth - margin
 
 	var svg strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&svg, format+"\n", args...) }
