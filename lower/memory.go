@@ -96,12 +96,33 @@ func (a access) regular() bool { return !a.Args[0].Shape.Varying }
 
 func (a access) contiguous() bool { return a.regular() && a.count == 1 && a.stride == a.size }
 
-// alignment is what a whole vector's access may assume. The language promises more for a streaming one.
-func (f *function) alignment(a access) int64 {
-	if a.Has(spmdcfg.Streaming) {
-		return min(a.size*int64(f.target.Width), int64(f.target.VectorBits/8))
+// canStream adds the test that a whole vector's address suits the instructions that bypass the cache, and
+// gives that alignment. The access for when it does not must be volatile, or LLVM would merge the two.
+func (f *function) canStream(a access) (aligned llvmir.Value, alignment int64) {
+	alignment = min(a.size*int64(f.lanes), int64(f.target.VectorBits/8))
+	return f.Compare("icmp eq", f.Binary("and", f.Bitcast(f.scalar(a.Args[0]), llvmir.I64), i64(alignment-1)), i64(0)), alignment
+}
+
+func (f *function) loadVector(a access) llvmir.Value {
+	t, addr := a.elem.Vector(f.lanes), f.scalar(a.Args[0])
+	if !a.Has(spmdcfg.Streaming) {
+		return f.Load(t, addr, a.size)
 	}
-	return a.size
+	aligned, alignment := f.canStream(a)
+	return f.choose(aligned, llvmir.Likely, t, func() llvmir.Value { return f.Load(t, addr, alignment, f.hints(a)...) },
+		func() llvmir.Value { return f.loadVolatile(t, addr) })
+}
+
+func (f *function) storeVector(a access, x llvmir.Value) {
+	addr := f.scalar(a.Args[0])
+	if !a.Has(spmdcfg.Streaming) {
+		f.Store(x, addr, a.size)
+		return
+	}
+	aligned, alignment := f.canStream(a)
+	f.Either(aligned, llvmir.Likely, func() { f.Store(x, addr, alignment, f.hints(a)...) }, func() {
+		f.Emit(llvmir.Void, "store volatile ", x.String(), ", ", addr.String(), ", align 1")
+	})
 }
 
 func (f *function) hints(a access) []string {
@@ -128,7 +149,7 @@ func (f *function) load(v *spmdcfg.Value) llvmir.Value {
 		}
 		return f.loadRows(a)[0]
 	case f.mask.on == nil || v.Args[0].Shape.Uniform() || v.Has(spmdcfg.Private):
-		return f.Load(t, f.scalar(v.Args[0]), f.alignment(a), f.hints(a)...)
+		return f.loadVector(a)
 	}
 	return f.maskedLoad(t, f.scalar(v.Args[0]))
 }
@@ -149,7 +170,7 @@ func (f *function) store(v *spmdcfg.Value) {
 	case !a.contiguous():
 		f.storeRows(a, columns)
 	case f.mask.on == nil || v.Has(spmdcfg.Whole):
-		f.Store(x, f.scalar(addr), f.alignment(a), f.hints(a)...)
+		f.storeVector(a, x)
 	case v.Has(spmdcfg.Private) || addr.Shape.Uniform() && addr.Root().Op == spmdcfg.OpSlot:
 		old := f.Load(x.Type, f.scalar(addr), a.size)
 		if f.canMask(a.elem) && !f.target.MaskRegisters {

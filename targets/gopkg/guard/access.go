@@ -81,7 +81,6 @@ func (g *guarder) accessesOf(v *spmdcfg.Value, add func(access)) {
 		a.size, a.count = n.Int, nil
 	}
 	if v.Has(spmdcfg.Lanewise) {
-		v.Flags &^= spmdcfg.Streaming // a hint that would trap, since Go's slices are not aligned to a gang
 		// A varying in a variable is all there. One in a slice may be cut short where lanes are off.
 		everyLane := v.Op == spmdcfg.OpLoad || v.Has(spmdcfg.Whole) || v.Args[0].Root().ObjectSize() > 0
 		if a.byLane = !everyLane || !v.Args[0].Shape.Uniform() && v.Args[0].Root().ObjectSize() == 0; !a.byLane {
