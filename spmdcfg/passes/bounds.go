@@ -149,10 +149,7 @@ func (b bounds) rebuild(e *editor) {
 
 // copyCondition computes a test of bounds again, so that only the arm that needs it pays.
 func copyCondition(e *editor, c *cloner, cond *spmdcfg.Value) {
-	if cond = cond.Current(); cond.Type == spmdcfg.Bool && cond.Shape.Varying && cond.Op.Is(spmdcfg.Elementwise) && c.copies[cond] == nil {
-		for _, arg := range cond.Args {
-			copyCondition(e, c, arg)
-		}
-		e.Append(c.value(cond))
-	}
+	e.recompute(c, cond, func(v *spmdcfg.Value) bool {
+		return v.Type == spmdcfg.Bool && v.Shape.Varying && v.Op.Is(spmdcfg.Elementwise)
+	})
 }

@@ -250,3 +250,19 @@ func passResults(fn *spmdcfg.Func, inner, outer *spmdcfg.Value) []*spmdcfg.Value
 		return own
 	})
 }
+
+// version adds an if that runs a special copy of a construct where cond holds, and otherwise the original, whose results it takes over.
+func (e *editor) version(cond, special, original *spmdcfg.Value) {
+	choice := e.If(cond, func() { e.Region.Out = slices.Clone(e.Append(special).Results) }, func() { e.Append(original) })
+	choice.Regions[1].Out = passResults(e.Func, original, choice)
+}
+
+// recompute adds a copy of v and of what it is made from, as far as those are wanted and not yet copied.
+func (e *editor) recompute(c *cloner, v *spmdcfg.Value, wanted func(*spmdcfg.Value) bool) {
+	if v = v.Current(); c.copies[v] == nil && wanted(v) {
+		for _, arg := range v.Args {
+			e.recompute(c, arg, wanted)
+		}
+		e.Append(c.value(v))
+	}
+}

@@ -34,8 +34,7 @@ func (o *optimiser) versionShortRows(fn *spmdcfg.Func) {
 		for _, row := range rows {
 			c.copies[row].Flags |= spmdcfg.Once | spmdcfg.Ragged
 		}
-		choice := e.If(short, func() { e.Region.Out = slices.Clone(e.Append(copied).Results) }, func() { e.Append(nest) })
-		choice.Regions[1].Out = passResults(fn, nest, choice)
+		e.version(short, copied, nest)
 		o.remarkf(fn, nest, "has a copy for rows shorter than a gang")
 		return nil
 	})

@@ -88,7 +88,7 @@ func (s *staging) apply(e *editor, width int64) {
 			c.copies[s.inner.counter] = j
 			e.ExitIf(e.binary(spmdcfg.OpSLe, s.inner.end, j), loop)
 			for i, load := range s.loads {
-				s.recompute(e, c, load)
+				e.recompute(c, load, func(v *spmdcfg.Value) bool { return definedIn(v, s.outer.loop.Body()) })
 				e.Store(cell(i, j), c.copyOf(load), spmdcfg.Lanewise)
 			}
 			next := e.immediate(spmdcfg.OpAdd, j, 1)
@@ -112,19 +112,6 @@ func (s *staging) apply(e *editor, width int64) {
 	at := slices.Index(body.Values, inner)
 	rest := slices.Clone(body.Values[at+1:])
 	body.Values = body.Values[:at]
-	e.Within(body, func() {
-		choice := e.If(short, func() { e.Region.Out = slices.Clone(e.Append(staged).Results) }, func() { e.Append(inner) })
-		choice.Regions[1].Out = passResults(e.Func, inner, choice)
-	})
+	e.Within(body, func() { e.version(short, staged, inner) })
 	body.Values = append(body.Values, rest...)
-}
-
-// recompute adds a copy of v, and of what it needs from within the outer loop.
-func (s *staging) recompute(e *editor, c *cloner, v *spmdcfg.Value) {
-	if c.copies[v] == nil && definedIn(v, s.outer.loop.Body()) {
-		for _, arg := range v.Args {
-			s.recompute(e, c, arg)
-		}
-		e.Append(c.value(v))
-	}
 }
